@@ -1,0 +1,110 @@
+// Package config is config.json: what it may hold, and the one way to change it.
+//
+// The file never keeps a key: one typed there moves into the secret store.
+// A file that cannot be understood is reported and left as it is.
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"joey/internal/llm"
+)
+
+// Config is the whole file. Every key is optional.
+type Config struct {
+	Settings
+	Network    Network         `json:"network,omitzero"`
+	Telegram   Telegram        `json:"telegram,omitzero" reserved:"true"`
+	MCPServers json.RawMessage `json:"mcpServers,omitempty" reserved:"true"`
+}
+
+// Settings are the keys that can change while the daemon runs.
+type Settings struct {
+	LLM         LLM         `json:"llm,omitzero" required:"false"`
+	Permissions Permissions `json:"permissions,omitzero" required:"false"`
+	Agent       Agent       `json:"agent,omitzero" required:"false"`
+	Server      Server      `json:"server,omitzero" required:"false"`
+	Identity    Identity    `json:"identity,omitzero" required:"false"`
+}
+
+// LLM is the model in use.
+type LLM struct {
+	llm.Endpoint
+	ContextWindow int            `json:"context_window,omitempty" doc:"The model's context in tokens. It bounds the tools offered and the size of a result page."`
+	Timeout       int            `json:"timeout,omitempty" doc:"Seconds that a reply may make no progress."`
+	Fallback      []llm.Endpoint `json:"fallback,omitempty" reserved:"true" hidden:"true"`
+}
+
+// Mode is how freely the agent may use tools.
+type Mode string
+
+// The modes.
+const (
+	Approve Mode = "approve"
+	Auto    Mode = "auto"
+	Chat    Mode = "chat"
+)
+
+// Permissions holds the mode. Rules for single tools are grants, kept in the database.
+type Permissions struct {
+	Mode Mode `json:"mode,omitempty" enum:"approve,auto,chat" doc:"approve asks for write and danger tools, auto only for danger tools, and chat allows no tools."`
+}
+
+// Agent bounds a turn.
+type Agent struct {
+	MaxSteps int `json:"max_steps,omitempty" doc:"Rounds of tool calls in one turn, before the model must sum up."`
+}
+
+// Server configures the HTTP door.
+type Server struct {
+	ApprovalTimeout int      `json:"approval_timeout,omitempty" doc:"Seconds until an unanswered card is denied."`
+	Hosts           []string `json:"hosts,omitempty" doc:"Host names to answer to besides localhost, such as an HTTPS proxy's."`
+}
+
+// Identity describes the owner's surroundings.
+type Identity struct {
+	Timezone string `json:"timezone,omitempty" doc:"A zone such as Europe/Berlin. Unset, Joey follows the device."`
+}
+
+// Network is read at start.
+type Network struct {
+	DNS          []string `json:"dns,omitempty" doc:"Name servers for a phone whose own resolver cannot be reached (Android 9 and older). Read at start."`
+	AllowPrivate []string `json:"allow_private,omitempty" reserved:"true"`
+}
+
+// Telegram is kept, with its token in the secret store, and not yet used.
+type Telegram struct {
+	Token        string  `json:"token,omitempty"`
+	BaseURL      string  `json:"base_url,omitempty"`
+	AllowedChats []int64 `json:"allowed_chats,omitempty"`
+}
+
+// WithDefaults fills in what the file leaves out.
+func (c Config) WithDefaults() Config {
+	c.LLM.ContextWindow = cmp.Or(c.LLM.ContextWindow, 32768)
+	c.LLM.Timeout = cmp.Or(c.LLM.Timeout, 180)
+	c.Permissions.Mode = cmp.Or(c.Permissions.Mode, Approve)
+	c.Agent.MaxSteps = cmp.Or(c.Agent.MaxSteps, 15)
+	c.Server.ApprovalTimeout = cmp.Or(c.Server.ApprovalTimeout, 120)
+	return c
+}
+
+// Unused names the keys that are set but have no effect in this version.
+func (c Config) Unused() []string {
+	var keys []string
+	add := func(key string, set bool) {
+		if set {
+			keys = append(keys, key)
+		}
+	}
+	add("llm.fallback", len(c.LLM.Fallback) > 0)
+	add("network.allow_private", len(c.Network.AllowPrivate) > 0)
+	add("telegram", c.Telegram.BaseURL != "" || len(c.Telegram.AllowedChats) > 0)
+	add("mcpServers", len(c.MCPServers) > 0)
+	return keys
+}
+
+// Seconds turns a setting into a duration.
+func Seconds(n int) time.Duration { return time.Duration(n) * time.Second }

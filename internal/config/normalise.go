@@ -1,0 +1,132 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // Android has no zone files where Go looks.
+	"unicode"
+
+	"joey/internal/fault"
+	"joey/internal/llm"
+)
+
+// otherProtocols are providers that a config may name, though Joey cannot call them yet.
+var otherProtocols = []string{"anthropic", "ollama"}
+
+func invalid(key, problem, fix string) error {
+	return &fault.Error{Kind: fault.Invalid, Code: "config_value", Message: fmt.Sprintf("%s %s.", key, problem), Fix: fix}
+}
+
+// normalise cleans what people paste, and refuses what cannot be meant.
+func (c *Config) normalise() error {
+	errs := []error{
+		NormaliseEndpoint("llm", &c.LLM.Endpoint),
+		within("llm.context_window", c.LLM.ContextWindow, 2048, 100_000_000),
+		within("llm.timeout", c.LLM.Timeout, 1, 3600),
+		within("agent.max_steps", c.Agent.MaxSteps, 1, 200),
+		within("server.approval_timeout", c.Server.ApprovalTimeout, 1, 86400),
+		normaliseMode(&c.Permissions.Mode),
+		normaliseZone(&c.Identity.Timezone),
+	}
+	for i := range c.LLM.Fallback {
+		errs = append(errs, NormaliseEndpoint(fmt.Sprintf("llm.fallback[%d]", i), &c.LLM.Fallback[i]))
+	}
+	for i := range c.Server.Hosts {
+		errs = append(errs, normaliseHost(&c.Server.Hosts[i]))
+	}
+	for i := range c.Network.DNS {
+		errs = append(errs, normaliseNameServer(&c.Network.DNS[i]))
+	}
+	c.Telegram.Token = trim(c.Telegram.Token)
+	return cmp.Or(errs...)
+}
+
+// trim also drops the zero-width characters that come along when text is copied from a page.
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+}
+
+func within(key string, value, least, most int) error {
+	if value != 0 && (value < least || value > most) {
+		return invalid(key, fmt.Sprintf("is %d", value), fmt.Sprintf("Give a number from %d to %d.", least, most))
+	}
+	return nil
+}
+
+// NormaliseEndpoint cleans an endpoint in place. Faults call it by the name key.
+func NormaliseEndpoint(key string, e *llm.Endpoint) error {
+	e.Provider, e.Model = strings.ToLower(trim(e.Provider)), trim(e.Model)
+	e.APIKey = trim(strings.TrimPrefix(trim(e.APIKey), "Bearer "))
+	e.BaseURL = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(trim(e.BaseURL), "/"), "/chat/completions"), "/")
+	if e.Provider == "" && e.BaseURL != "" {
+		e.Provider = llm.Custom
+	}
+
+	_, known := llm.FindProvider(e.Provider)
+	address, err := url.Parse(e.BaseURL)
+	switch {
+	case e.Provider == "" && e.APIKey != "":
+		return invalid(key+".api_key", "is set without a provider", "Set "+key+".provider too.")
+	case e.Provider != "" && !known && !slices.Contains(otherProtocols, e.Provider):
+		var ids []string
+		for _, preset := range llm.Providers {
+			ids = append(ids, preset.ID)
+		}
+		return invalid(key+".provider", fmt.Sprintf("is %q", e.Provider), "Use one of: "+strings.Join(ids, ", ")+".")
+	case strings.ContainsFunc(e.APIKey, func(r rune) bool { return r < ' ' || r > '~' }):
+		return invalid(key+".api_key", "holds a line break or a character that no key has", "Copy the key again.")
+	case e.BaseURL == "" && e.Provider != llm.Custom:
+		return nil
+	case err != nil || address.Hostname() == "" || (address.Scheme != "http" && address.Scheme != "https"):
+		return invalid(key+".base_url", "is not a web address", "Write it in full, like http://127.0.0.1:8080/v1.")
+	case address.User != nil || strings.ContainsAny(e.BaseURL, "?#"):
+		return invalid(key+".base_url", "holds a password, ? or #", "Give the address alone, and put any key in api_key.")
+	}
+	return nil
+}
+
+func normaliseMode(mode *Mode) error {
+	*mode = Mode(strings.ToLower(trim(string(*mode))))
+	if !slices.Contains([]Mode{"", Approve, Auto, Chat}, *mode) {
+		return invalid("permissions.mode", fmt.Sprintf("is %q", *mode), "Use approve, auto or chat.")
+	}
+	return nil
+}
+
+func normaliseZone(name *string) error {
+	*name = trim(*name)
+	if _, err := time.LoadLocation(*name); err != nil {
+		return invalid("identity.timezone", fmt.Sprintf("is %q, which is no time zone", *name), "Use a name such as Europe/Berlin.")
+	}
+	return nil
+}
+
+// normaliseHost takes the host name out of whatever form of an address was pasted.
+func normaliseHost(host *string) error {
+	text := strings.ToLower(trim(*host))
+	if !strings.Contains(text, "://") {
+		text = "//" + text
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || strings.Contains(text, "*") {
+		return invalid("server.hosts", fmt.Sprintf("holds %q", *host), "Give whole host names, such as joey.example.com.")
+	}
+	*host = address.Hostname()
+	return nil
+}
+
+func normaliseNameServer(server *string) error {
+	*server = trim(*server)
+	if address, err := netip.ParseAddr(*server); err == nil {
+		*server = netip.AddrPortFrom(address, 53).String()
+	}
+	if _, err := netip.ParseAddrPort(*server); err != nil {
+		return invalid("network.dns", fmt.Sprintf("holds %q", *server), "Give IP addresses, with or without a port.")
+	}
+	return nil
+}

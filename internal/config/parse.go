@@ -1,0 +1,87 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"joey/internal/fault"
+)
+
+// parse reads a config file as any editor saves it.
+func parse(path string, saved []byte) (Config, error) {
+	var c Config
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), saved)
+	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+		return c, err
+	}
+	// The first pass finds syntax faults, including text after the closing brace.
+	if err = json.Unmarshal(text, new(json.RawMessage)); err == nil {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.DisallowUnknownFields()
+		err = decoder.Decode(&c)
+	}
+	if err != nil {
+		return c, broken(path, text, err)
+	}
+	if err := c.normalise(); err != nil {
+		problem := *fault.From(err)
+		problem.Message = fmt.Sprintf("In %s: %s", path, problem.Message)
+		return c, &problem
+	}
+	return c, nil
+}
+
+func broken(path string, text []byte, err error) error {
+	lineAt := func(offset int) int { return 1 + bytes.Count(text[:min(max(offset, 0), len(text))], []byte("\n")) }
+	if key, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
+		return &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "config_unknown_key",
+			Message: fmt.Sprintf("%s, line %d: unknown key %s.", path, lineAt(bytes.Index(text, []byte(key))), key),
+			Fix:     "Check its spelling and its section against docs/configuration.md, or remove it.",
+		}
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		// The decoder's path includes the Go names of embedded structs.
+		key := strings.NewReplacer("Settings.", "", "Endpoint.", "").Replace(mismatch.Field)
+		if key == "" {
+			key = "the file"
+		}
+		return &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "config_type",
+			Message: fmt.Sprintf("%s, line %d: %s has the wrong kind of value.", path, lineAt(int(mismatch.Offset)), key),
+			Fix:     fmt.Sprintf("Make it %s.", Describe(mismatch.Type)),
+		}
+	}
+	offset := len(text)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = int(syntax.Offset) - 1
+	}
+	return &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "config_syntax",
+		Message: fmt.Sprintf("%s, line %d: not valid JSON (%v).", path, lineAt(offset), err),
+		Fix:     "Look for a missing or extra comma, a comment, or curly quotes. The file was left as it is.",
+	}
+}
+
+// Describe says in words what a key of this type holds.
+func Describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "text in double quotes"
+	case reflect.Int, reflect.Int64:
+		return "a whole number"
+	case reflect.Slice:
+		return "a list in [ ]"
+	}
+	return "an object in { }"
+}

@@ -1,0 +1,123 @@
+// Package llm is the provider-neutral form of a conversation with a model.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+
+	"joey/internal/tool"
+)
+
+// Role says who wrote a message.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Message is one entry of a history. Its JSON form is what the database stores.
+// It must not change once it has been sent to a model.
+type Message struct {
+	Role Role   `json:"role"`
+	Text string `json:"text,omitempty"`
+	// Context is what the daemon tells the model with this message, such as the time.
+	Context   string `json:"context,omitempty"`
+	Reasoning string `json:"reasoning,omitempty"`
+	Calls     []Call `json:"calls,omitempty"`
+	// Answers is the call whose result a tool message holds, without its arguments.
+	Answers *Call `json:"answers,omitempty"`
+	// Origin is the provider and model that wrote an assistant message.
+	Origin string `json:"origin,omitempty"`
+	// Opaque is reasoning state that only the origin may get back.
+	Opaque json.RawMessage `json:"opaque,omitempty"`
+	Usage  Usage           `json:"usage,omitzero"`
+	// Notice is the daemon's own word on why the turn ended here.
+	Notice *Notice `json:"notice,omitempty"`
+
+	encodedFor string
+	encoded    []byte
+}
+
+// Encoded returns the message in a provider's form, calling encode only once per origin,
+// so that a long history costs a copy and not an encoding.
+func (m *Message) Encoded(origin string, encode func(*Message) []byte) []byte {
+	if m.encoded == nil || m.encodedFor != origin {
+		m.encodedFor, m.encoded = origin, encode(m)
+	}
+	return m.encoded
+}
+
+// Call is a model's request to run a tool.
+type Call struct {
+	// ID is Joey's own, and is also the ID of the audit record.
+	ID string `json:"id"`
+	// OriginID is the provider's ID, if it gave a usable one.
+	OriginID  string          `json:"origin_id,omitempty"`
+	Name      string          `json:"name"`
+	Arguments string          `json:"arguments,omitempty"`
+	Opaque    json.RawMessage `json:"opaque,omitempty"`
+}
+
+// Request is the call as the tool registry takes it.
+func (c Call) Request() tool.Request {
+	return tool.Request{ID: c.ID, Name: c.Name, Arguments: []byte(c.Arguments)}
+}
+
+// Answer makes the tool message that gives this call's result to the model that asked.
+func (c Call) Answer(origin, text string) *Message {
+	return &Message{Role: Tool, Text: text, Origin: origin, Answers: &Call{ID: c.ID, OriginID: c.OriginID, Name: c.Name}}
+}
+
+// Notice says why a turn did not end with a plain answer.
+type Notice struct {
+	Code    string `json:"code"`
+	Message string `json:"message" doc:"What happened and what to do next"`
+	Failure bool   `json:"failure,omitempty"`
+}
+
+// Usage counts tokens.
+type Usage struct {
+	InputTokens  int  `json:"input_tokens"`
+	OutputTokens int  `json:"output_tokens"`
+	Estimated    bool `json:"estimated" doc:"The provider did not report the counts"`
+}
+
+// BytesPerToken is the rule of thumb for text that no tokenizer has seen.
+const BytesPerToken = 4
+
+// Estimate guesses the usage of an exchange from its size in bytes.
+func Estimate(sent, received int) Usage {
+	tokens := func(size int) int { return (size + BytesPerToken - 1) / BytesPerToken }
+	return Usage{InputTokens: tokens(sent), OutputTokens: tokens(received), Estimated: true}
+}
+
+// Add counts other into u.
+func (u *Usage) Add(other Usage) {
+	u.InputTokens += other.InputTokens
+	u.OutputTokens += other.OutputTokens
+	u.Estimated = u.Estimated || other.Estimated
+}
+
+// Request is everything that a model is shown.
+type Request struct {
+	System   string
+	Messages []*Message
+	Tools    []*tool.Tool
+	// NoCalls asks for words only, while leaving the tools in the cached prefix.
+	NoCalls bool
+}
+
+// Delta is a piece of a reply as it arrives.
+type Delta struct {
+	Text      string
+	Reasoning bool
+}
+
+// Model answers requests.
+type Model interface {
+	// Stream always returns a message. With an error it holds what arrived, and never a call.
+	Stream(ctx context.Context, request Request, onDelta func(Delta)) (*Message, error)
+}

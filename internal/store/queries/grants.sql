@@ -1,0 +1,27 @@
+-- name: MatchingGrants :many
+SELECT * FROM grants
+WHERE tool = sqlc.arg(tool) AND session_id IN ('', CAST(sqlc.arg(session_id) AS TEXT)) AND subject IN ('', CAST(sqlc.arg(subject) AS TEXT))
+  AND (expires_at = 0 OR expires_at > sqlc.arg(now));
+
+-- name: ListGrants :many
+SELECT * FROM grants WHERE expires_at = 0 OR expires_at > sqlc.arg(now) ORDER BY id DESC;
+
+-- name: AddGrant :exec
+INSERT INTO grants (id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: DeleteLikeGrants :exec
+DELETE FROM grants WHERE tool = ? AND session_id = ? AND subject = ? AND effect = ?;
+
+-- name: DeleteRule :exec
+DELETE FROM grants WHERE tool = ? AND session_id = '' AND subject = '';
+
+-- name: DeleteGrant :execrows
+DELETE FROM grants WHERE id = ?;
+
+-- name: LimitGrant :execrows
+UPDATE grants SET expires_at = ?, daily_limit = ? WHERE id = ? AND effect = 'allow';
+
+-- name: UseGrant :execrows
+UPDATE grants SET used = CASE WHEN used_day = sqlc.arg(day) THEN used + 1 ELSE 1 END, used_day = sqlc.arg(day)
+WHERE id = sqlc.arg(id) AND (used_day <> sqlc.arg(day) OR used < daily_limit);

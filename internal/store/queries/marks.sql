@@ -1,0 +1,20 @@
+-- name: MarkFile :exec
+INSERT OR REPLACE INTO marked_files (path, outside) VALUES (?, ?);
+
+-- name: UnmarkFile :exec
+DELETE FROM marked_files WHERE path = ?;
+
+-- name: FileMark :one
+SELECT outside FROM marked_files WHERE path = ?;
+
+-- name: OpenSpan :one
+INSERT INTO command_spans (start_ns, end_ns) VALUES (?, ?) RETURNING id;
+
+-- name: CloseSpan :exec
+UPDATE command_spans SET end_ns = ? WHERE id = ?;
+
+-- name: CloseOpenSpans :exec
+UPDATE command_spans SET end_ns = sqlc.arg(now_ns) WHERE end_ns = sqlc.arg(open_ns);
+
+-- name: WithinSpan :one
+SELECT EXISTS (SELECT 1 FROM command_spans WHERE end_ns >= sqlc.arg(at_ns) AND start_ns <= sqlc.arg(at_ns));

@@ -1,0 +1,38 @@
+-- name: TouchSession :exec
+INSERT INTO sessions (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)
+ON CONFLICT (id) DO UPDATE SET updated_at = excluded.updated_at;
+
+-- name: GetSession :one
+SELECT * FROM sessions WHERE id = ?;
+
+-- name: ListSessions :many
+SELECT * FROM sessions
+WHERE updated_at <= sqlc.arg(before_time) AND (updated_at < sqlc.arg(before_time) OR id < sqlc.arg(before_id))
+ORDER BY updated_at DESC, id DESC LIMIT sqlc.arg(max_rows);
+
+-- name: MarkSession :exec
+UPDATE sessions SET outside = ? WHERE id = ? AND outside = '';
+
+-- name: SetOffered :exec
+UPDATE sessions SET offered = ? WHERE id = ?;
+
+-- name: OpenTurn :exec
+INSERT INTO open_turns (id, session_id, source, prompt, created_at) VALUES (?, ?, ?, ?, ?);
+
+-- name: StartTurn :exec
+UPDATE open_turns SET started = 1, prompt = '' WHERE id = ?;
+
+-- name: CloseTurn :exec
+DELETE FROM open_turns WHERE id = ?;
+
+-- name: ListOpenTurns :many
+SELECT * FROM open_turns ORDER BY position;
+
+-- name: AddMessage :exec
+INSERT INTO messages (session_id, turn_id, created_at, body) VALUES (?, ?, ?, ?);
+
+-- name: History :many
+SELECT body FROM messages WHERE session_id = ? ORDER BY id;
+
+-- name: ListMessages :many
+SELECT * FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT ?;

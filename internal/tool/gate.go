@@ -1,0 +1,61 @@
+package tool
+
+import "context"
+
+// Decision names what let a call run or stopped it. An owner's answer is one too.
+type Decision string
+
+// The decisions that the registry makes itself; the gate adds its own.
+const (
+	// Rejected calls never reached the gate: no such tool, or unfit arguments.
+	Rejected Decision = "rejected"
+	// Refused calls met a built-in refusal.
+	Refused Decision = "refused"
+	// Waiting calls are on a card.
+	Waiting Decision = "waiting"
+	// Withdrawn calls were stopped before they ran.
+	Withdrawn Decision = "withdrawn"
+)
+
+// Caller is who asks for a step's calls.
+type Caller struct {
+	Source string
+	// SessionID is empty outside a conversation.
+	SessionID string
+	// Outside names the outside text that the caller had read when it wrote these calls.
+	Outside string
+	// Barred holds the fingerprints of calls that must not be tried again.
+	Barred  map[string]bool
+	Journal Journal
+	// Watch, if set, sees each call twice: when it is taken up, and with its result.
+	Watch func(Record)
+}
+
+// Call is a validated call. Its card and its run both come from this one value.
+type Call struct {
+	Record
+	Tool   *Tool
+	Action Action
+
+	run     func(context.Context, Caller) (any, error)
+	decided bool
+}
+
+// Verdict is the gate's word on a call. With neither Err nor Ask, the call may run.
+type Verdict struct {
+	Decision Decision
+	// Err says why the call must not run.
+	Err error
+	// Ask says why the owner must answer first.
+	Ask string
+}
+
+// Gate stands before every tool.
+type Gate interface {
+	// Check decides without the owner, or says that the owner must be asked.
+	Check(ctx context.Context, caller Caller, call *Call) Verdict
+	// Ask shows one card for calls of one tool and waits for it to be settled.
+	Ask(ctx context.Context, caller Caller, calls []*Call, reasons []string) Verdict
+	// Forbids looks only for what outranks an allow, which may have changed since Check.
+	Forbids(ctx context.Context, caller Caller, call *Call) Verdict
+}

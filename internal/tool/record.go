@@ -1,0 +1,114 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"joey/internal/fault"
+)
+
+// Status is how a call ended. The daemon decides it, never the model.
+type Status string
+
+// The statuses of a finished call.
+const (
+	OK          Status = "ok"
+	Failed      Status = "failed"
+	Denied      Status = "denied"
+	Unsupported Status = "unsupported"
+	Unknown     Status = "unknown"
+)
+
+// Result is the outcome of a call.
+type Result struct {
+	Status     Status          `json:"status" enum:"ok,failed,denied,unsupported,unknown"`
+	Data       json.RawMessage `json:"data"`
+	Error      string          `json:"error,omitempty" doc:"What happened and what to do next"`
+	Code       string          `json:"code,omitempty"`
+	DurationMS int64           `json:"duration_ms"`
+	Outside    string          `json:"outside,omitempty" doc:"The kind of outside text that the data holds"`
+}
+
+// Failure is the result of a call that ended in err.
+func Failure(err error) *Result {
+	problem := fault.From(err)
+	result := &Result{Status: Failed, Error: problem.Error(), Code: problem.Code}
+	switch problem.Kind {
+	case fault.Denied:
+		result.Status = Denied
+	case fault.Unsupported:
+		result.Status = Unsupported
+	case fault.Unknown:
+		result.Status = Unknown
+	}
+	return result
+}
+
+// Text is the whole result as a model reads it.
+func (r *Result) Text() string {
+	data := r.Data
+	if string(data) == "null" {
+		data = nil
+	}
+	return string(must(compactJSON(struct {
+		Status  Status          `json:"status"`
+		Error   string          `json:"error,omitempty"`
+		Outside string          `json:"untrusted,omitempty"`
+		Data    json.RawMessage `json:"data,omitempty"`
+	}{r.Status, r.Error, r.Outside, data})))
+}
+
+// PagerName is the tool that reads on in a result that was cut.
+const PagerName = "result_read"
+
+// Record is one call as the audit log keeps it.
+type Record struct {
+	ID        string          `json:"id"`
+	Time      time.Time       `json:"time"`
+	Source    string          `json:"source" doc:"The door that the request came through"`
+	SessionID string          `json:"session_id,omitempty"`
+	Name      string          `json:"name"`
+	Risk      Risk            `json:"risk,omitempty" enum:"safe,write,danger"`
+	Summary   string          `json:"summary"`
+	Input     json.RawMessage `json:"input"`
+	Decision  Decision        `json:"decision" doc:"What let the call run or stopped it"`
+	Result    *Result         `json:"result,omitempty" doc:"Absent while the call waits or runs"`
+	// Output is the handler's own value. It is not stored.
+	Output any `json:"-"`
+}
+
+// Page returns up to limit bytes of the result's text from offset, and says how to get the rest.
+func (r *Record) Page(offset, limit int) (text string, cut bool) {
+	whole := r.Result.Text()
+	offset = len(Prefix(whole, offset))
+	text = Prefix(whole[offset:], limit)
+	end := offset + len(text)
+	if end == len(whole) {
+		return text, false
+	}
+	return fmt.Sprintf("%s\n[Cut at byte %d of %d. For more, call %s with {\"id\":%q,\"offset\":%d}]",
+		text, end, len(whole), PagerName, r.ID, end), true
+}
+
+// Fingerprint is the same for two calls that would do the same thing.
+func (r *Record) Fingerprint() string { return r.Name + string(r.Input) }
+
+// Durability is how safely a record must be stored before work goes on.
+type Durability int
+
+// The levels of durability.
+const (
+	// Deferred may wait for the caller's next commit.
+	Deferred Durability = iota
+	// Written survives the death of the process.
+	Written
+	// Synced survives the loss of power.
+	Synced
+)
+
+// Journal stores a caller's records. A later record replaces an earlier one with the same ID.
+type Journal interface {
+	Record(ctx context.Context, record Record, level Durability) error
+}

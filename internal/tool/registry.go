@@ -1,0 +1,80 @@
+package tool
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"joey/internal/fault"
+)
+
+// Registry holds the tools and runs them. Add all of them before the first call.
+type Registry struct {
+	gate   Gate
+	redact func(string) string
+	tools  []*Tool
+	byName map[string]*Tool
+	index  func() *index
+}
+
+// NewRegistry returns an empty registry whose results pass through redact.
+func NewRegistry(gate Gate, redact func(string) string) *Registry {
+	r := &Registry{gate: gate, redact: redact, byName: map[string]*Tool{}}
+	r.index = sync.OnceValue(func() *index { return newIndex(r.tools) })
+	return r
+}
+
+// PortableName matches the tool names that every provider accepts.
+var PortableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+
+// Add registers tools. It fails on one that is not fully declared.
+func (r *Registry) Add(tools ...*Tool) error {
+	for _, t := range tools {
+		switch {
+		case !PortableName.MatchString(t.Name) || len(t.Name) > 64:
+			return fmt.Errorf("tool name %q is not portable", t.Name)
+		case r.byName[t.Name] != nil:
+			return fmt.Errorf("tool %s is declared twice", t.Name)
+		case !slices.Contains([]Risk{Safe, Write, Danger}, t.Risk):
+			return fmt.Errorf("tool %s has no risk tier", t.Name)
+		case t.Family == "" || t.Title == "" || t.Doc == "":
+			return fmt.Errorf("tool %s lacks a family, title or doc", t.Name)
+		}
+		r.tools = append(r.tools, t)
+		r.byName[t.Name] = t
+	}
+	return nil
+}
+
+// All returns every tool, in the order of registration.
+func (r *Registry) All() []*Tool { return r.tools }
+
+// Find returns the named tool.
+func (r *Registry) Find(name string) (*Tool, error) {
+	if t := r.byName[name]; t != nil {
+		return t, nil
+	}
+	fix := "Find the right one with tool_search."
+	if near := r.Search(name); len(near) > 0 {
+		fix = fmt.Sprintf("The nearest is %s. %s", near[0].Name, fix)
+	}
+	return nil, &fault.Error{
+		Kind:    fault.NotFound,
+		Code:    "no_such_tool",
+		Message: fmt.Sprintf("There is no tool named %q.", Clip(name, 80)),
+		Fix:     fix,
+	}
+}
+
+// Families is a one-line index of the families that this device can use.
+func (r *Registry) Families() string {
+	var families []string
+	for _, t := range r.tools {
+		if !slices.Contains(families, t.Family) && t.Available() {
+			families = append(families, t.Family)
+		}
+	}
+	return strings.Join(families, ", ")
+}

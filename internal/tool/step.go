@@ -1,0 +1,256 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"joey/internal/fault"
+)
+
+// Request is a call as its caller wrote it. Arguments may be anything.
+type Request struct {
+	ID        string
+	Name      string
+	Arguments []byte
+}
+
+// ErrNotRun is the fate of a call whose caller stopped first.
+var ErrNotRun = &fault.Error{
+	Kind:    fault.Denied,
+	Code:    "not_run",
+	Message: "This was stopped before it ran.",
+	Fix:     "Ask again if it is still wanted.",
+}
+
+// ErrStopped is the fate of a call that was ended while it ran.
+var ErrStopped = &fault.Error{
+	Code:    "stopped_running",
+	Message: "This was stopped before it finished. What it had done by then stays done.",
+	Fix:     "Ask again if it is still wanted.",
+}
+
+// Run takes one step's calls through the gate and returns a finished record for each, in order.
+// Neighbouring safe calls run side by side; any other call runs alone.
+func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) []Record {
+	if caller.Watch == nil {
+		caller.Watch = func(Record) {}
+	}
+	s := step{Registry: r, caller: caller}
+	calls := make([]*Call, len(requests))
+	for i, request := range requests {
+		calls[i] = s.take(ctx, request)
+	}
+
+	var running sync.WaitGroup
+	for i, call := range calls {
+		if call.Risk != Safe {
+			running.Wait()
+		}
+		if !call.decided {
+			s.decide(ctx, calls[i:])
+		}
+		switch {
+		case call.Result != nil:
+		case call.Risk == Safe && i < len(calls)-1:
+			running.Go(func() { s.execute(ctx, call) })
+		default:
+			s.execute(ctx, call)
+		}
+	}
+	running.Wait()
+
+	records := make([]Record, len(calls))
+	for i, call := range calls {
+		records[i] = call.Record
+	}
+	return records
+}
+
+type step struct {
+	*Registry
+	caller Caller
+}
+
+// take validates a request, and finishes it at once if it cannot go to the gate.
+func (s step) take(ctx context.Context, request Request) *Call {
+	call := &Call{Record: NewRecord(s.caller, request)}
+	err := s.freeze(call, request)
+	s.caller.Watch(call.Record)
+	if err != nil {
+		decision := Rejected
+		if fault.From(err).Kind == fault.Denied {
+			decision = Refused
+		}
+		s.settle(ctx, call, Verdict{Decision: decision, Err: err})
+	}
+	return call
+}
+
+// NewRecord starts the record of a request that has not been validated.
+func NewRecord(caller Caller, request Request) Record {
+	input := json.RawMessage(request.Arguments)
+	if !json.Valid(input) {
+		input = must(compactJSON(string(request.Arguments)))
+	}
+	return Record{
+		ID: request.ID, Time: time.Now(), Source: caller.Source, SessionID: caller.SessionID,
+		Name: request.Name, Summary: Visible(Clip(request.Name, 80)), Input: input,
+	}
+}
+
+func (s step) freeze(call *Call, request Request) (err error) {
+	defer contain(&err)
+	if call.Tool, err = s.Find(request.Name); err != nil {
+		return err
+	}
+	call.Risk, call.Summary = call.Tool.Risk, call.Tool.Title
+	if call.Tool.Missing != nil {
+		if err := call.Tool.Missing(); err != nil {
+			return err
+		}
+	}
+	frozen, err := call.Tool.freeze(request.Arguments)
+	if err != nil {
+		return err
+	}
+	call.Input, call.Action, call.run = frozen.input, frozen.action, frozen.run
+	call.Summary = Visible(frozen.action.Summary)
+	if s.caller.Barred[call.Fingerprint()] {
+		return &fault.Error{
+			Kind:    fault.Denied,
+			Code:    "not_repeated",
+			Message: "The same call was already denied in this turn, or may already have taken effect.",
+			Fix:     "Do not repeat it. Tell the owner where things stand.",
+		}
+	}
+	return nil
+}
+
+// decide settles the first call and every later call of the same tool, so that they share a card.
+func (s step) decide(ctx context.Context, calls []*Call) {
+	var asking []*Call
+	var reasons []string
+	for _, call := range calls {
+		if call.decided || call.Tool != calls[0].Tool {
+			continue
+		}
+		verdict := Verdict{Decision: Withdrawn, Err: ErrNotRun}
+		if ctx.Err() == nil {
+			verdict = s.gate.Check(ctx, s.caller, call)
+		}
+		if verdict.Ask != "" {
+			call.Decision = Waiting
+			verdict.Decision, verdict.Err = Withdrawn, s.caller.Journal.Record(ctx, call.Record, Written)
+			if verdict.Err == nil {
+				asking, reasons = append(asking, call), append(reasons, verdict.Ask)
+				continue
+			}
+		}
+		s.settle(ctx, call, verdict)
+	}
+	if len(asking) == 0 {
+		return
+	}
+	verdict := s.gate.Ask(ctx, s.caller, asking, reasons)
+	for _, call := range asking {
+		s.settle(ctx, call, verdict)
+	}
+}
+
+func (s step) settle(ctx context.Context, call *Call, verdict Verdict) {
+	call.decided, call.Decision = true, verdict.Decision
+	if verdict.Err != nil {
+		s.finish(ctx, call, Failure(verdict.Err), Written)
+	}
+}
+
+func (s step) execute(ctx context.Context, call *Call) {
+	intent, outcome := Synced, Written
+	if call.Risk == Safe && call.Tool.ReadOnly {
+		intent, outcome = Deferred, Deferred
+	}
+	if verdict := s.lastLook(ctx, call); verdict.Err != nil {
+		s.settle(ctx, call, verdict)
+		return
+	}
+	if intent != Deferred {
+		if err := s.caller.Journal.Record(ctx, call.Record, intent); err != nil {
+			s.finish(ctx, call, Failure(err), outcome)
+			return
+		}
+	}
+	started := time.Now()
+	result := s.invoke(ctx, call)
+	result.DurationMS = time.Since(started).Milliseconds()
+	s.finish(ctx, call, result, outcome)
+}
+
+// lastLook catches what changed while the call waited for a card or for earlier calls.
+func (s step) lastLook(ctx context.Context, call *Call) Verdict {
+	if ctx.Err() != nil {
+		return Verdict{Decision: Withdrawn, Err: ErrNotRun}
+	}
+	if call.Action.CodeHash != "" {
+		if now, err := call.Tool.freeze(call.Input); err != nil || now.action != call.Action {
+			return Verdict{Decision: Refused, Err: &fault.Error{
+				Code:    "code_changed",
+				Message: "The workspace code that this would run changed after it was allowed, so it did not run.",
+				Fix:     "Call it again, on its own.",
+			}}
+		}
+	}
+	return s.gate.Forbids(ctx, s.caller, call)
+}
+
+// Sourced is an output that holds outside text only sometimes, as a file does.
+type Sourced interface{ OutsideText() string }
+
+func (s step) invoke(ctx context.Context, call *Call) *Result {
+	output, err := func() (output any, err error) {
+		defer contain(&err)
+		return call.run(ctx, s.caller)
+	}()
+	result := &Result{Status: OK}
+	if err != nil && ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
+		err = ErrStopped
+	}
+	if err != nil {
+		result = Failure(err)
+	}
+	// A handler returns a nil pointer to have no data, and may have data beside an error.
+	data := string(must(compactJSON(output)))
+	if data == "null" {
+		return result
+	}
+	call.Output, result.Data, result.Outside = output, json.RawMessage(s.redact(data)), call.Tool.Outside
+	if !json.Valid(result.Data) {
+		result.Data = must(compactJSON(string(result.Data)))
+	}
+	if sourced, ok := output.(Sourced); ok {
+		result.Outside = sourced.OutsideText()
+	}
+	return result
+}
+
+func (s step) finish(ctx context.Context, call *Call, result *Result, level Durability) {
+	result.Error = s.redact(result.Error)
+	call.Result = result
+	if err := s.caller.Journal.Record(context.WithoutCancel(ctx), call.Record, level); err != nil {
+		slog.Error("could not store a tool's result", "tool", call.Name, "error", err)
+	}
+	s.caller.Watch(call.Record)
+}
+
+// contain turns a tool's panic into its failure.
+func contain(err *error) {
+	if cause := recover(); cause != nil {
+		slog.Error("a tool panicked", "cause", cause, "stack", string(debug.Stack()))
+		*err = fmt.Errorf("the tool crashed: %v", cause)
+	}
+}

@@ -1,0 +1,82 @@
+package workspace
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"math"
+	"syscall"
+	"time"
+
+	"joey/internal/store/db"
+)
+
+// CommandOutput is the outside text that a command prints or writes: Joey cannot see where it came from.
+const CommandOutput = "command output"
+
+// clockSlack allows for file times, which come from a coarser clock than time.Now.
+const clockSlack = 10 * time.Millisecond
+
+// mark returns the outside text that a file holds, or "".
+func (w *Workspace) mark(ctx context.Context, path string, info fs.FileInfo) (string, error) {
+	outside, err := w.store.Read.FileMark(ctx, path)
+	if !errors.Is(err, sql.ErrNoRows) {
+		return outside, err
+	}
+	// A command can set the first time to anything, and a later rename moves the second.
+	times := []int64{info.ModTime().UnixNano()}
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok && stat.Ctim.Nano() != times[0] {
+		times = append(times, stat.Ctim.Nano())
+	}
+	for _, at := range times {
+		if within, err := w.store.Read.WithinSpan(ctx, at); within || err != nil {
+			return CommandOutput, err
+		}
+	}
+	return "", nil
+}
+
+func (w *Workspace) setMark(ctx context.Context, path, outside string) error {
+	return w.store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error {
+		return q.MarkFile(ctx, db.MarkFileParams{Path: path, Outside: outside})
+	})
+}
+
+// clearMark may fail without harm: a mark too many only costs a card.
+func (w *Workspace) clearMark(ctx context.Context, path string) {
+	if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) error { return q.UnmarkFile(ctx, path) }); err != nil {
+		slog.Warn("could not clear a file's mark", "error", err)
+	}
+}
+
+// Expose runs a command that may change any file, and marks whatever changes meanwhile.
+// Keeping the span of time, not the files, costs the same for a workspace of any size.
+func (w *Workspace) Expose(ctx context.Context, command func() error) error {
+	root, err := w.open()
+	if err != nil {
+		return err
+	}
+	_ = root.Close()
+	var id int64
+	if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) (err error) {
+		id, err = q.OpenSpan(ctx, db.OpenSpanParams{StartNs: time.Now().Add(-clockSlack).UnixNano(), EndNs: math.MaxInt64})
+		return err
+	}); err != nil {
+		return err
+	}
+	defer func() {
+		if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) error {
+			return q.CloseSpan(ctx, db.CloseSpanParams{ID: id, EndNs: time.Now().UnixNano()})
+		}); err != nil {
+			slog.Warn("could not record the end of a command", "error", err)
+		}
+	}()
+	return command()
+}
+
+// Recover ends the spans of commands that died with an earlier daemon.
+func Recover(ctx context.Context, q *db.Queries) error {
+	return q.CloseOpenSpans(ctx, db.CloseOpenSpansParams{NowNs: time.Now().UnixNano(), OpenNs: math.MaxInt64})
+}

@@ -1,0 +1,155 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"joey/internal/fault"
+	"joey/internal/tool"
+)
+
+const (
+	// ReadLimit is the most text that one read returns.
+	ReadLimit = 256 << 10
+	// ListLimit is the most entries that one listing returns.
+	ListLimit = 1000
+)
+
+// Text is a file's content, or a part of it.
+type Text struct {
+	Path    string `json:"path"`
+	Size    int64  `json:"size"`
+	Content string `json:"content"`
+	// NextOffset is where to read on, if there is more.
+	NextOffset int64 `json:"next_offset,omitempty"`
+
+	outside string
+}
+
+// OutsideText implements tool.Sourced.
+func (t *Text) OutsideText() string { return t.outside }
+
+// Read returns a text file from a byte offset into its UTF-8 form. The path must be clean.
+func (w *Workspace) Read(ctx context.Context, path string, offset int64) (*Text, error) {
+	file, info, err := w.openFile(path)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	if !info.Mode().IsRegular() {
+		return nil, explain(path, &fs.PathError{Err: errors.New("it is a folder or a device, not a file")})
+	}
+
+	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	if _, err := io.CopyN(io.Discard, decoded, offset); err != nil && !errors.Is(err, io.EOF) {
+		return nil, explain(path, err)
+	}
+	content, err := io.ReadAll(io.LimitReader(decoded, ReadLimit+utf8.UTFMax))
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	if slices.Contains(content, 0) {
+		return nil, &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "file_not_text",
+			Message: fmt.Sprintf("%q is a binary file of %d bytes, not text.", path, info.Size()),
+			Fix:     "Convert it to text with a program that knows its format.",
+		}
+	}
+	text := &Text{Path: path, Size: info.Size(), Content: tool.Prefix(string(content), ReadLimit)}
+	if len(text.Content) < len(content) {
+		text.NextOffset = offset + int64(len(text.Content))
+	}
+	if text.outside, err = w.mark(ctx, path, info); err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
+func (w *Workspace) openFile(path string) (*os.File, fs.FileInfo, error) {
+	root, err := w.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = root.Close() }()
+	// Without O_NONBLOCK, opening a named pipe would wait for ever.
+	file, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, info, nil
+}
+
+// Entry is one item of a folder.
+type Entry struct {
+	Name     string    `json:"name"`
+	Type     string    `json:"type"`
+	Size     int64     `json:"size,omitempty"`
+	Modified time.Time `json:"modified"`
+}
+
+// Listing is a folder's content, or a part of it.
+type Listing struct {
+	Path       string  `json:"path"`
+	Items      []Entry `json:"items"`
+	Total      int     `json:"total"`
+	NextOffset int     `json:"next_offset,omitempty"`
+}
+
+// List returns a folder's entries by name, from an offset. The path must be clean.
+func (w *Workspace) List(path string, offset int) (*Listing, error) {
+	root, err := w.open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	folder, err := root.OpenFile(path, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	defer func() { _ = folder.Close() }()
+	names, err := folder.Readdirnames(0)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
+	})
+
+	listing := &Listing{Path: path, Items: []Entry{}, Total: len(names)}
+	names = names[min(offset, len(names)):]
+	if len(names) > ListLimit {
+		names, listing.NextOffset = names[:ListLimit], offset+ListLimit
+	}
+	for _, name := range names {
+		info, err := root.Lstat(path + "/" + name)
+		if err != nil {
+			continue // It was removed a moment ago.
+		}
+		entry := Entry{Name: name, Type: "file", Size: info.Size(), Modified: info.ModTime().UTC().Truncate(time.Second)}
+		if info.IsDir() {
+			entry.Type, entry.Size = "folder", 0
+		} else if info.Mode()&fs.ModeSymlink != 0 {
+			entry.Type, entry.Size = "link", 0
+		}
+		listing.Items = append(listing.Items, entry)
+	}
+	return listing, nil
+}
