@@ -4,7 +4,9 @@ package llm
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
+	"joey/internal/fault"
 	"joey/internal/tool"
 )
 
@@ -39,6 +41,18 @@ type Message struct {
 
 	encodedFor string
 	encoded    []byte
+}
+
+// Content is the message's text as a model reads it, with the daemon's words in brackets.
+func (m *Message) Content() string {
+	content := m.Text
+	if m.Context != "" {
+		content += "\n\n[" + m.Context + "]"
+	}
+	if m.Notice != nil {
+		content += "\n\n[Note from the app: " + m.Notice.Message + "]"
+	}
+	return strings.TrimLeft(content, "\n")
 }
 
 // Encoded returns the message in a provider's form, calling encode only once per origin,
@@ -114,6 +128,14 @@ type Request struct {
 type Delta struct {
 	Text      string
 	Reasoning bool
+}
+
+// ErrCutOff is a reply that reached the model's output limit.
+var ErrCutOff = &fault.Error{
+	Kind:    fault.Upstream,
+	Code:    "llm_cut_off",
+	Message: "The reply reached the model's length limit and is cut off. No tool ran from it.",
+	Fix:     "Ask it to go on, or for less at a time.",
 }
 
 // Model answers requests.

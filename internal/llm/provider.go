@@ -24,6 +24,8 @@ type Quirks struct {
 	EchoReasoning bool
 	// SignedCalls is set where each past call must carry a thought signature.
 	SignedCalls bool
+	// ListedPrefix starts each ID in the list of models, and is no part of it.
+	ListedPrefix string
 }
 
 // Custom is the provider for any other Chat Completions endpoint.
@@ -34,7 +36,7 @@ var Providers = []Provider{
 	{ID: "openai", Name: "OpenAI", BaseURL: "https://api.openai.com/v1", KeyPage: "https://platform.openai.com/api-keys"},
 	{
 		ID: "gemini", Name: "Gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai",
-		KeyPage: "https://aistudio.google.com/apikey", Quirks: Quirks{SignedCalls: true},
+		KeyPage: "https://aistudio.google.com/apikey", Quirks: Quirks{SignedCalls: true, ListedPrefix: "models/"},
 	},
 	{
 		ID: "groq", Name: "Groq", BaseURL: "https://api.groq.com/openai/v1",

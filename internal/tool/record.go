@@ -52,12 +52,12 @@ func (r *Result) Text() string {
 	if string(data) == "null" {
 		data = nil
 	}
-	return string(must(compactJSON(struct {
+	return string(JSON(struct {
 		Status  Status          `json:"status"`
 		Error   string          `json:"error,omitempty"`
 		Outside string          `json:"untrusted,omitempty"`
 		Data    json.RawMessage `json:"data,omitempty"`
-	}{r.Status, r.Error, r.Outside, data})))
+	}{r.Status, r.Error, r.Outside, data}))
 }
 
 // PagerName is the tool that reads on in a result that was cut.
@@ -75,8 +75,13 @@ type Record struct {
 	Input     json.RawMessage `json:"input"`
 	Decision  Decision        `json:"decision" doc:"What let the call run or stopped it"`
 	Result    *Result         `json:"result,omitempty" doc:"Absent while the call waits or runs"`
-	// Output is the handler's own value. It is not stored.
+
+	// The rest is for the caller, and is not stored.
+
+	// Output is the handler's own value.
 	Output any `json:"-"`
+	// Changes is true of a call to a tool that has effects.
+	Changes bool `json:"-"`
 }
 
 // Page returns up to limit bytes of the result's text from offset, and says how to get the rest.

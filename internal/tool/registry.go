@@ -26,14 +26,16 @@ func NewRegistry(gate Gate, redact func(string) string) *Registry {
 	return r
 }
 
-// PortableName matches the tool names that every provider accepts.
-var PortableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+var portableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+
+// IsPortableName reports whether every provider accepts a tool by this name.
+func IsPortableName(name string) bool { return len(name) <= 64 && portableName.MatchString(name) }
 
 // Add registers tools. It fails on one that is not fully declared.
 func (r *Registry) Add(tools ...*Tool) error {
 	for _, t := range tools {
 		switch {
-		case !PortableName.MatchString(t.Name) || len(t.Name) > 64:
+		case !IsPortableName(t.Name):
 			return fmt.Errorf("tool name %q is not portable", t.Name)
 		case r.byName[t.Name] != nil:
 			return fmt.Errorf("tool %s is declared twice", t.Name)
@@ -51,9 +53,22 @@ func (r *Registry) Add(tools ...*Tool) error {
 // All returns every tool, in the order of registration.
 func (r *Registry) All() []*Tool { return r.tools }
 
-// Find returns the named tool.
+// Core returns the tools that ride in every request.
+func (r *Registry) Core() []*Tool {
+	return slices.DeleteFunc(slices.Clone(r.tools), func(t *Tool) bool { return !t.Core || !t.Available() })
+}
+
+// Family returns the tools of one family.
+func (r *Registry) Family(name string) []*Tool {
+	return slices.DeleteFunc(slices.Clone(r.tools), func(t *Tool) bool { return t.Family != name })
+}
+
+// Get returns the named tool, or nil.
+func (r *Registry) Get(name string) *Tool { return r.byName[name] }
+
+// Find is Get with a fault that points to the nearest tool.
 func (r *Registry) Find(name string) (*Tool, error) {
-	if t := r.byName[name]; t != nil {
+	if t := r.Get(name); t != nil {
 		return t, nil
 	}
 	fix := "Find the right one with tool_search."

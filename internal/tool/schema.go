@@ -67,11 +67,14 @@ func (s *schema) mismatch(reason string) error {
 	}
 }
 
-// compactJSON leaves <, > and & as they are: escaping them costs a model tokens.
-func compactJSON(value any) (json.RawMessage, error) {
+// JSON encodes a value of one of Joey's own types, and panics on one that has no JSON form.
+// It leaves <, > and & as they are: escaping them costs a model tokens.
+func JSON(value any) json.RawMessage {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(out.Bytes()), err
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSpace(out.Bytes())
 }

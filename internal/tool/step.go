@@ -96,7 +96,7 @@ func (s step) take(ctx context.Context, request Request) *Call {
 func NewRecord(caller Caller, request Request) Record {
 	input := json.RawMessage(request.Arguments)
 	if !json.Valid(input) {
-		input = must(compactJSON(string(request.Arguments)))
+		input = JSON(string(request.Arguments))
 	}
 	return Record{
 		ID: request.ID, Time: time.Now(), Source: caller.Source, SessionID: caller.SessionID,
@@ -109,7 +109,7 @@ func (s step) freeze(call *Call, request Request) (err error) {
 	if call.Tool, err = s.Find(request.Name); err != nil {
 		return err
 	}
-	call.Risk, call.Summary = call.Tool.Risk, call.Tool.Title
+	call.Risk, call.Summary, call.Changes = call.Tool.Risk, call.Tool.Title, !call.Tool.ReadOnly
 	if call.Tool.Missing != nil {
 		if err := call.Tool.Missing(); err != nil {
 			return err
@@ -172,7 +172,7 @@ func (s step) settle(ctx context.Context, call *Call, verdict Verdict) {
 
 func (s step) execute(ctx context.Context, call *Call) {
 	intent, outcome := Synced, Written
-	if call.Risk == Safe && call.Tool.ReadOnly {
+	if call.Risk == Safe && !call.Changes {
 		intent, outcome = Deferred, Deferred
 	}
 	if verdict := s.lastLook(ctx, call); verdict.Err != nil {
@@ -212,9 +212,13 @@ func (s step) lastLook(ctx context.Context, call *Call) Verdict {
 type Sourced interface{ OutsideText() string }
 
 func (s step) invoke(ctx context.Context, call *Call) *Result {
-	output, err := func() (output any, err error) {
+	var output any
+	var data json.RawMessage
+	err := func() (err error) {
 		defer contain(&err)
-		return call.run(ctx, s.caller)
+		output, err = call.run(ctx, s.caller)
+		data = JSON(output)
+		return err
 	}()
 	result := &Result{Status: OK}
 	if err != nil && ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
@@ -224,14 +228,10 @@ func (s step) invoke(ctx context.Context, call *Call) *Result {
 		result = Failure(err)
 	}
 	// A handler returns a nil pointer to have no data, and may have data beside an error.
-	data := string(must(compactJSON(output)))
-	if data == "null" {
+	if data == nil || string(data) == "null" {
 		return result
 	}
-	call.Output, result.Data, result.Outside = output, json.RawMessage(s.redact(data)), call.Tool.Outside
-	if !json.Valid(result.Data) {
-		result.Data = must(compactJSON(string(result.Data)))
-	}
+	call.Output, result.Data, result.Outside = output, RedactJSON(data, s.redact), call.Tool.Outside
 	if sourced, ok := output.(Sourced); ok {
 		result.Outside = sourced.OutsideText()
 	}

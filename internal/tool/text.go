@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
@@ -51,4 +52,17 @@ func hidden(r rune) bool {
 	}
 	return !unicode.IsPrint(r) || r == brailleBlank ||
 		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
+
+// RedactJSON applies redact to a document. If that breaks it, the text is kept as a JSON string.
+func RedactJSON(document json.RawMessage, redact func(string) string) json.RawMessage {
+	original := string(document)
+	switch redacted := redact(original); {
+	case redacted == original:
+		return document
+	case json.Valid([]byte(redacted)):
+		return json.RawMessage(redacted)
+	default:
+		return JSON(redacted)
+	}
 }

@@ -99,9 +99,8 @@ func New[In, Out any](spec Spec[In, Out]) *Tool {
 				return frozen{}, err
 			}
 		}
-		input, err := compactJSON(in)
 		run := func(ctx context.Context, caller Caller) (any, error) { return spec.Run(ctx, caller, in) }
-		return frozen{input: input, action: action, run: run}, err
+		return frozen{input: JSON(in), action: action, run: run}, nil
 	}
 	return t
 }

@@ -35,22 +35,22 @@ func (q *Queries) AddToken(ctx context.Context, arg AddTokenParams) error {
 }
 
 const deleteOtherTokens = `-- name: DeleteOtherTokens :many
-DELETE FROM tokens WHERE id <> ? RETURNING id
+DELETE FROM tokens WHERE id <> ? RETURNING hash
 `
 
-func (q *Queries) DeleteOtherTokens(ctx context.Context, id string) ([]string, error) {
+func (q *Queries) DeleteOtherTokens(ctx context.Context, id string) ([][]byte, error) {
 	rows, err := q.db.QueryContext(ctx, deleteOtherTokens, id)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items [][]byte
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var hash []byte
+		if err := rows.Scan(&hash); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, hash)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -62,22 +62,22 @@ func (q *Queries) DeleteOtherTokens(ctx context.Context, id string) ([]string, e
 }
 
 const deletePairedTokens = `-- name: DeletePairedTokens :many
-DELETE FROM tokens WHERE paired = 1 RETURNING id
+DELETE FROM tokens WHERE paired = 1 RETURNING hash
 `
 
-func (q *Queries) DeletePairedTokens(ctx context.Context) ([]string, error) {
+func (q *Queries) DeletePairedTokens(ctx context.Context) ([][]byte, error) {
 	rows, err := q.db.QueryContext(ctx, deletePairedTokens)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items [][]byte
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var hash []byte
+		if err := rows.Scan(&hash); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, hash)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -98,22 +98,22 @@ func (q *Queries) DeleteSecret(ctx context.Context, name string) error {
 }
 
 const deleteToken = `-- name: DeleteToken :many
-DELETE FROM tokens WHERE id = ? RETURNING id
+DELETE FROM tokens WHERE id = ? RETURNING hash
 `
 
-func (q *Queries) DeleteToken(ctx context.Context, id string) ([]string, error) {
+func (q *Queries) DeleteToken(ctx context.Context, id string) ([][]byte, error) {
 	rows, err := q.db.QueryContext(ctx, deleteToken, id)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items [][]byte
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var hash []byte
+		if err := rows.Scan(&hash); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, hash)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -11,13 +11,13 @@ SELECT * FROM tokens ORDER BY id DESC;
 UPDATE tokens SET used_at = ? WHERE id = ?;
 
 -- name: DeleteToken :many
-DELETE FROM tokens WHERE id = ? RETURNING id;
+DELETE FROM tokens WHERE id = ? RETURNING hash;
 
 -- name: DeleteOtherTokens :many
-DELETE FROM tokens WHERE id <> ? RETURNING id;
+DELETE FROM tokens WHERE id <> ? RETURNING hash;
 
 -- name: DeletePairedTokens :many
-DELETE FROM tokens WHERE paired = 1 RETURNING id;
+DELETE FROM tokens WHERE paired = 1 RETURNING hash;
 
 -- name: ListSecrets :many
 SELECT * FROM secrets;

@@ -1,0 +1,114 @@
+package approval
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"joey/internal/store"
+	"joey/internal/tool"
+)
+
+// Card asks the owner about one or more calls of one tool.
+type Card struct {
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Title     string          `json:"title"`
+	Risk      tool.Risk       `json:"risk" enum:"safe,write,danger"`
+	Summary   string          `json:"summary"`
+	Input     json.RawMessage `json:"input" doc:"The arguments; a list of them where calls share the card"`
+	ExpiresAt time.Time       `json:"expires_at"`
+	Source    string          `json:"source"`
+	Calls     []CardCall      `json:"calls"`
+	Reasons   []Reason        `json:"reasons" doc:"Why it asks, beyond the tool's tier"`
+	Answers   []tool.Decision `json:"answers" enum:"allow_once,allow_session,allow_always,deny,deny_always" doc:"The answers on offer"`
+	Subjects  []string        `json:"subjects" doc:"What a lasting allow is pinned to; empty for any use of the tool"`
+}
+
+// EventType implements event.Body.
+func (Card) EventType() string { return "approval" }
+
+// CardCall is one whole action, with hidden characters made visible.
+type CardCall struct {
+	ID      string  `json:"id"`
+	Summary string  `json:"summary"`
+	Fields  []Field `json:"fields"`
+}
+
+// Field is one argument.
+type Field struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Reason is one cause of a card.
+type Reason struct {
+	Code string `json:"code" enum:"private,outside,spent,rule,always,maybe_done"`
+	Text string `json:"text"`
+}
+
+// OpenCard is a card that waits.
+type OpenCard struct {
+	Card
+	SessionID string `json:"session_id,omitempty"`
+}
+
+func newCard(caller tool.Caller, calls []*tool.Call, reasons []string, expires time.Time) Card {
+	first := calls[0]
+	card := Card{
+		ID: store.NewID(), Name: first.Name, Title: first.Tool.Title, Risk: first.Risk, Input: first.Input,
+		ExpiresAt: expires, Source: caller.Source, Reasons: explain(caller, first.Tool, reasons), Subjects: []string{},
+	}
+	var summaries []string
+	var inputs [][]byte
+	for _, call := range calls {
+		card.Calls = append(card.Calls, CardCall{ID: call.ID, Summary: call.Summary, Fields: fields(call.Input)})
+		summaries, inputs = append(summaries, call.Summary), append(inputs, call.Input)
+	}
+	card.Summary = strings.Join(summaries, "; ")
+	if len(calls) > 1 {
+		card.Input = fmt.Appendf(nil, "[%s]", bytes.Join(inputs, []byte(",")))
+	}
+	return card
+}
+
+// fields lists every argument, in the order of the tool's declaration.
+func fields(input json.RawMessage) []Field {
+	all := []Field{}
+	decoder := json.NewDecoder(bytes.NewReader(input))
+	_, _ = decoder.Token() // The input is an object that the registry encoded itself.
+	for decoder.More() {
+		name, _ := decoder.Token()
+		var raw json.RawMessage
+		if decoder.Decode(&raw) != nil {
+			break
+		}
+		value := string(raw)
+		_ = json.Unmarshal(raw, &value) // Text loses its quotes; anything else stays JSON.
+		all = append(all, Field{Name: fmt.Sprint(name), Value: tool.Visible(value)})
+	}
+	return all
+}
+
+func explain(caller tool.Caller, t *tool.Tool, codes []string) []Reason {
+	reasons := []Reason{}
+	add := func(code string, applies bool, text string) {
+		if applies || slices.Contains(codes, code) {
+			reasons = append(reasons, Reason{Code: code, Text: text})
+		}
+	}
+	add(forMaybeDone, false, "The same action was cut short earlier and may already have happened.")
+	add(forOutside, steered(caller, t),
+		fmt.Sprintf("This conversation has read %s, which could be steering the model. Check that you asked for this.", caller.Outside))
+	add("private", t.Private, "The result is private, and goes to your model's provider.")
+	add(forAlways, false, "This could reach the phone or Joey itself, or Joey cannot tell what it runs, so it asks every time.")
+	add(forRule, false, "You set this tool to ask every time.")
+	add(forSpent, false, "Its permission is used up for today.")
+	return reasons
+}
+
+// steered reports whether outside text could be behind a call that can send data out.
+func steered(caller tool.Caller, t *tool.Tool) bool { return caller.Outside != "" && t.Sends }

@@ -1,0 +1,184 @@
+// Package approval decides whether a tool call may run.
+//
+// The order is: the mode, the owner's deny rules, the owner's ask rules and
+// grants, the tier. A deny outranks any allow. A card is settled once, by the
+// first answer from any door, and an unanswered card is denied.
+package approval
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"joey/internal/config"
+	"joey/internal/event"
+	"joey/internal/fault"
+	"joey/internal/store"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+)
+
+// The owner's five answers.
+const (
+	AllowOnce    tool.Decision = "allow_once"
+	AllowSession tool.Decision = "allow_session"
+	AllowAlways  tool.Decision = "allow_always"
+	Deny         tool.Decision = "deny"
+	DenyAlways   tool.Decision = "deny_always"
+)
+
+// The decisions that the gate makes without an answer.
+const (
+	ByTier  tool.Decision = "tier"
+	ByMode  tool.Decision = "mode"
+	ByGrant tool.Decision = "grant"
+	ByRule  tool.Decision = "rule"
+	Expired tool.Decision = "expired"
+)
+
+// Why a card is shown.
+const (
+	forTier      = "tier"
+	forOutside   = "outside"
+	forSpent     = "spent"
+	forRule      = "rule"
+	forAlways    = "always"
+	forMaybeDone = "maybe_done"
+)
+
+// repeatWindow is how long a call with an unknown outcome makes its twin ask.
+const repeatWindow = 24 * time.Hour
+
+// Deadline is context.WithDeadline, by a clock that runs while the phone sleeps.
+type Deadline func(context.Context, time.Time) (context.Context, context.CancelFunc)
+
+// Options are a gate's dependencies.
+type Options struct {
+	Store    *store.Store
+	Events   *event.Log
+	Config   func() config.Config
+	Now      func() time.Time
+	Deadline Deadline
+}
+
+// Gate implements tool.Gate.
+type Gate struct {
+	options   Options
+	cards     board[pendingCard, tool.Decision]
+	questions board[OpenQuestion, string]
+}
+
+// NewGate returns a gate with nothing waiting.
+func NewGate(options Options) *Gate { return &Gate{options: options} }
+
+// Check implements tool.Gate.
+func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {
+	grants, verdict := g.screen(ctx, caller, call)
+	if verdict.Err != nil {
+		return verdict
+	}
+	switch maybeDone, err := g.maybeDone(ctx, caller, call); {
+	case err != nil:
+		return undecided(err)
+	case maybeDone:
+		return tool.Verdict{Ask: forMaybeDone}
+	case call.Action.AlwaysAsk:
+		return tool.Verdict{Ask: forAlways}
+	case hasEffect(grants, Ask):
+		return tool.Verdict{Ask: forRule}
+	}
+
+	reason := forTier
+	for _, grant := range grants {
+		pinned := grant.Subject != ""
+		if pinned && grant.CodeHash != call.Action.CodeHash || !pinned && needsPin(caller, call.Tool) {
+			continue
+		}
+		if used, err := g.use(ctx, grant); err != nil {
+			return undecided(err)
+		} else if used {
+			return tool.Verdict{Decision: ByGrant}
+		}
+		reason = forSpent
+	}
+
+	switch {
+	case steered(caller, call.Tool):
+		return tool.Verdict{Ask: forOutside}
+	case call.Risk == tool.Safe:
+		return tool.Verdict{Decision: ByTier}
+	case call.Risk == tool.Write && g.options.Config().Permissions.Mode == config.Auto:
+		return tool.Verdict{Decision: ByMode}
+	}
+	return tool.Verdict{Ask: reason}
+}
+
+// needsPin reports whether only a grant for one subject can allow a call.
+func needsPin(caller tool.Caller, t *tool.Tool) bool { return t.Risk == tool.Danger || steered(caller, t) }
+
+// Forbids implements tool.Gate.
+func (g *Gate) Forbids(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {
+	_, verdict := g.screen(ctx, caller, call)
+	return verdict
+}
+
+// screen returns the grants that bear on a call, unless something forbids it outright.
+func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) ([]db.Grant, tool.Verdict) {
+	if g.options.Config().Permissions.Mode == config.Chat {
+		return nil, tool.Verdict{Decision: ByMode, Err: &fault.Error{
+			Kind:    fault.Denied,
+			Code:    "chat_mode",
+			Message: "Joey is in chat mode, which allows no tools.",
+			Fix:     "The owner can change the mode in Settings.",
+		}}
+	}
+	grants, err := g.options.Store.Read.MatchingGrants(ctx, db.MatchingGrantsParams{
+		Tool: call.Name, SessionID: caller.SessionID, Subject: call.Action.Subject, Now: time.Now().UnixMilli(),
+	})
+	if err != nil {
+		return nil, undecided(err)
+	}
+	if hasEffect(grants, Refuse) {
+		return nil, tool.Verdict{Decision: ByRule, Err: &fault.Error{
+			Kind:    fault.Denied,
+			Code:    "denied_by_rule",
+			Message: "The owner has a rule that denies this.",
+			Fix:     "Do not look for another way. The owner can remove the rule in Settings.",
+		}}
+	}
+	return grants, tool.Verdict{}
+}
+
+// undecided stops a call that the gate could not judge.
+func undecided(err error) tool.Verdict { return tool.Verdict{Decision: tool.Withdrawn, Err: err} }
+
+func hasEffect(grants []db.Grant, effect Effect) bool {
+	return slices.ContainsFunc(grants, func(grant db.Grant) bool { return Effect(grant.Effect) == effect })
+}
+
+// maybeDone reports whether the same call lately ended as unknown. No grant covers sending a text twice.
+func (g *Gate) maybeDone(ctx context.Context, caller tool.Caller, call *tool.Call) (bool, error) {
+	if call.Risk == tool.Safe {
+		return false, nil
+	}
+	count, err := g.options.Store.Read.CountUnknownCalls(ctx, db.CountUnknownCallsParams{
+		SessionID: caller.SessionID, Tool: call.Name, Input: string(call.Input), CreatedAt: time.Now().Add(-repeatWindow).UnixMilli(),
+	})
+	return count > 0, err
+}
+
+// use takes one of a grant's uses for today, if it has any left.
+func (g *Gate) use(ctx context.Context, grant db.Grant) (bool, error) {
+	if grant.DailyLimit == 0 {
+		return true, nil
+	}
+	var changed int64
+	today := g.today()
+	err := g.options.Store.Write(ctx, func(ctx context.Context, q *db.Queries) (err error) {
+		changed, err = q.UseGrant(ctx, db.UseGrantParams{ID: grant.ID, Day: today})
+		return err
+	})
+	return changed > 0, err
+}
+
+func (g *Gate) today() string { return g.options.Now().Format(time.DateOnly) }

@@ -1,0 +1,164 @@
+package approval
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"joey/internal/fault"
+	"joey/internal/store"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+)
+
+// Effect is what a grant does to the calls that it matches.
+type Effect string
+
+// The effects.
+const (
+	Allow  Effect = "allow"
+	Ask    Effect = "ask"
+	Refuse Effect = "deny"
+)
+
+// Limits bound an allow.
+type Limits struct {
+	ExpiresAt  time.Time `json:"expires_at,omitzero" required:"false"`
+	DailyLimit int       `json:"daily_limit,omitempty" minimum:"0" doc:"Calls a day; 0 for any number"`
+}
+
+// Terms are what a grant says. One with neither subject nor session is the tool's rule.
+type Terms struct {
+	Tool      string `json:"tool"`
+	Effect    Effect `json:"effect" enum:"allow,ask,deny"`
+	Subject   string `json:"subject,omitempty" doc:"The one recipient, path or command that it covers"`
+	SessionID string `json:"session_id,omitempty" doc:"The one conversation that it covers"`
+	Limits
+
+	codeHash string
+}
+
+// Grant is a lasting word from the owner.
+type Grant struct {
+	ID string `json:"id"`
+	Terms
+	Text      string    `json:"text" doc:"The grant in plain words"`
+	PinsCode  bool      `json:"pins_code,omitempty" doc:"It lapses when the workspace's code changes"`
+	UsedToday int       `json:"used_today"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Grants returns the grants in force, newest first. Title gives a tool's name in words.
+func (g *Gate) Grants(ctx context.Context, title func(name string) string) ([]Grant, error) {
+	rows, err := g.options.Store.Read.ListGrants(ctx, time.Now().UnixMilli())
+	grants, today := make([]Grant, len(rows)), g.today()
+	for i, row := range rows {
+		grant := Grant{ID: row.ID, PinsCode: row.CodeHash != "", CreatedAt: store.Time(row.CreatedAt), Terms: Terms{
+			Tool: row.Tool, Effect: Effect(row.Effect), Subject: tool.Visible(row.Subject), SessionID: row.SessionID,
+			Limits: Limits{ExpiresAt: store.Time(row.ExpiresAt), DailyLimit: int(row.DailyLimit)},
+		}}
+		if row.UsedDay == today {
+			grant.UsedToday = int(row.Used)
+		}
+		grant.Text = grant.inWords(title(row.Tool))
+		grants[i] = grant
+	}
+	return grants, err
+}
+
+func (g Grant) inWords(title string) string {
+	text := map[Effect]string{Allow: "Allow", Ask: "Always ask", Refuse: "Never allow"}[g.Effect] + ": " + title
+	add := func(applies bool, clause string) {
+		if applies {
+			text += ", " + clause
+		}
+	}
+	add(g.Subject != "", "only for "+g.Subject)
+	add(g.PinsCode, "while the workspace's code is unchanged")
+	add(g.SessionID != "", "in one conversation")
+	add(g.DailyLimit > 0, fmt.Sprintf("up to %d a day", g.DailyLimit))
+	add(!g.ExpiresAt.IsZero(), "until "+g.ExpiresAt.Format("2006-01-02 15:04 MST"))
+	return text
+}
+
+// Grant stores terms for a tool, in place of any with the same reach and effect.
+func (g *Gate) Grant(ctx context.Context, t *tool.Tool, terms Terms) (id string, err error) {
+	if err := terms.check(t); err != nil {
+		return "", err
+	}
+	id = store.NewID()
+	return id, g.options.Store.WriteSynced(ctx, grantChange(id, terms))
+}
+
+// SetRule makes effect the one rule for any use of a tool. An empty effect leaves it to its tier.
+func (g *Gate) SetRule(ctx context.Context, t *tool.Tool, effect Effect) error {
+	if err := (Terms{Effect: effect}).check(t); err != nil {
+		return err
+	}
+	return g.options.Store.WriteSynced(ctx, ruleChange(t.Name, effect))
+}
+
+func (terms Terms) check(t *tool.Tool) error {
+	if terms.Effect == Allow && t.Risk == tool.Danger && terms.Subject == "" {
+		return &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "grant_needs_subject",
+			Message: fmt.Sprintf("%s is a danger tool, so it cannot be allowed as a whole.", t.Name),
+			Fix:     "Allow it for one recipient, path or command, from its card.",
+		}
+	}
+	return terms.Limits.check()
+}
+
+func (limits Limits) check() error {
+	if !limits.ExpiresAt.IsZero() && limits.ExpiresAt.Before(time.Now()) {
+		return &fault.Error{Kind: fault.Invalid, Code: "grant_expired", Message: "The expiry is in the past.", Fix: "Give a later time, or none."}
+	}
+	return nil
+}
+
+// Limit replaces an allow's expiry and daily count.
+func (g *Gate) Limit(ctx context.Context, id string, limits Limits) error {
+	if err := limits.check(); err != nil {
+		return err
+	}
+	return g.options.Store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error {
+		return found(q.LimitGrant(ctx, db.LimitGrantParams{ID: id, ExpiresAt: store.Millis(limits.ExpiresAt), DailyLimit: int64(limits.DailyLimit)}))
+	})
+}
+
+// Revoke removes a grant.
+func (g *Gate) Revoke(ctx context.Context, id string) error {
+	return g.options.Store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error { return found(q.DeleteGrant(ctx, id)) })
+}
+
+func found(changed int64, err error) error {
+	if err == nil && changed == 0 {
+		return &fault.Error{Kind: fault.NotFound, Code: "no_such_grant", Message: "There is no such grant.", Fix: "List the grants again."}
+	}
+	return err
+}
+
+func grantChange(id string, terms Terms) store.Change {
+	return func(ctx context.Context, q *db.Queries) error {
+		if err := q.DeleteLikeGrants(ctx, db.DeleteLikeGrantsParams{
+			Tool: terms.Tool, SessionID: terms.SessionID, Subject: terms.Subject, Effect: string(terms.Effect),
+		}); err != nil {
+			return err
+		}
+		return q.AddGrant(ctx, db.AddGrantParams{
+			ID: id, Tool: terms.Tool, SessionID: terms.SessionID, Subject: terms.Subject, CodeHash: terms.codeHash,
+			Effect: string(terms.Effect), ExpiresAt: store.Millis(terms.ExpiresAt), DailyLimit: int64(terms.DailyLimit),
+			CreatedAt: time.Now().UnixMilli(),
+		})
+	}
+}
+
+func ruleChange(name string, effect Effect) store.Change {
+	return func(ctx context.Context, q *db.Queries) error {
+		if err := q.DeleteRule(ctx, name); err != nil || effect == "" {
+			return err
+		}
+		return grantChange(store.NewID(), Terms{Tool: name, Effect: effect})(ctx, q)
+	}
+}

@@ -1,0 +1,195 @@
+package chat
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"joey/internal/fault"
+	"joey/internal/llm"
+	"joey/internal/tool"
+)
+
+// who names the other side for the owner.
+func (c *Client) who() string {
+	if address, err := url.Parse(c.Endpoint.BaseURL); err == nil && address.Host != "" {
+		return "The server at " + address.Host
+	}
+	return c.Provider.Name
+}
+
+// complaint finds the words of an error, in any of the shapes that providers use.
+func complaint(body []byte) string {
+	var document any
+	if json.Unmarshal(body, &document) != nil {
+		if text := strings.TrimSpace(string(body)); !strings.ContainsAny(text, "<{") {
+			return text
+		}
+		return ""
+	}
+	return wordsIn(document)
+}
+
+func wordsIn(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case []any:
+		if len(value) > 0 {
+			return wordsIn(value[0])
+		}
+	case map[string]any:
+		for _, key := range []string{"error", "x_groq", "message", "detail", "msg", "code", "type"} {
+			if words := wordsIn(value[key]); words != "" {
+				return words
+			}
+		}
+	}
+	return ""
+}
+
+// refused classifies by the words as well as the status, which alone often misleads.
+func (c *Client) refused(status int, said, retryAfter string) error {
+	mentions := func(phrases ...string) bool {
+		for _, phrase := range phrases {
+			if strings.Contains(strings.ToLower(said), phrase) {
+				return true
+			}
+		}
+		return false
+	}
+	detail := fmt.Sprintf("HTTP %d", status)
+	if said != "" {
+		// The key goes before the text is clipped, or half of it could stay.
+		detail = strings.TrimSuffix(tool.Clip(c.Redact(said), 300), ".")
+	}
+
+	switch {
+	case status >= 300 && status < 400:
+		return c.notAnAPI()
+	case status == http.StatusUnauthorized || mentions("api key not valid", "incorrect api key", "invalid api key", "valid api key"):
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_key",
+			Message: fmt.Sprintf("%s did not accept the API key (%s).", c.who(), detail),
+			Fix:     "Paste a valid key in Settings > Model.",
+		}
+	case status == http.StatusPaymentRequired || mentions("insufficient_quota", "current quota", "insufficient balance", "credits"):
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_quota",
+			Message: fmt.Sprintf("%s says that the account's credit or quota is used up (%s).", c.who(), detail),
+			Fix:     "Top it up, wait for the quota to renew, or pick another provider in Settings > Model.",
+		}
+	case status == http.StatusRequestEntityTooLarge || mentions("prompt is too long", "context window", "context length", "context_length",
+		"context size", "exceeds the maximum", "maximum prompt length", "reduce the length"):
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_overflow",
+			Message: fmt.Sprintf("The conversation is too long for this model or plan (%s).", detail),
+			Fix:     "Start a new conversation, or pick a model with a larger context.",
+		}
+	case status == http.StatusTooManyRequests:
+		wait := "a minute"
+		if seconds, err := strconv.ParseFloat(retryAfter, 64); err == nil {
+			wait = fmt.Sprintf("%.0f s", max(seconds, 1))
+		}
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_rate_limit",
+			Message: fmt.Sprintf("%s is limiting requests (%s).", c.who(), detail),
+			Fix:     fmt.Sprintf("Wait %s, then send it again.", wait),
+		}
+	case status == http.StatusNotFound || mentions("model_not_found", "invalid model", "model not exist"):
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_not_found",
+			Message: fmt.Sprintf("%s does not know this model or address (%s).", c.who(), detail),
+			Fix:     "Pick a model from the list in Settings > Model. A custom address usually ends in /v1.",
+		}
+	case status >= 400 && status < 500:
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_refused",
+			Message: fmt.Sprintf("%s refused the request (%s).", c.who(), detail),
+			Fix:     "Check that the key may use this model and that the model supports tools, or pick another.",
+		}
+	}
+	return &fault.Error{
+		Kind: fault.Upstream, Code: "llm_server",
+		Message: fmt.Sprintf("%s had an error of its own (%s).", c.who(), detail),
+		Fix:     "Send it again in a moment.",
+	}
+}
+
+func (c *Client) notAnAPI() error {
+	return &fault.Error{
+		Kind: fault.Upstream, Code: "llm_not_an_api",
+		Message: fmt.Sprintf("%s answered with a web page or a redirect, not as a model API.", c.who()),
+		Fix:     "Check the address in Settings > Model, which usually ends in /v1. On public Wi-Fi, sign in first.",
+	}
+}
+
+func (c *Client) unreachable(ctx context.Context, err error) error {
+	if errors.Is(context.Cause(ctx), errStalled) {
+		return c.interrupted(ctx, err)
+	}
+	cause := errors.Unwrap(err) // The outer error only repeats the URL.
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		cause = fmt.Errorf("the name %s could not be looked up", lookup.Name)
+	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_certificate", Cause: err,
+			Message: fmt.Sprintf("%s has a certificate that cannot be trusted (%v).", c.who(), cause),
+			Fix:     "Check the address and this device's clock. In Termux, run `pkg install ca-certificates`.",
+		}
+	}
+	return &fault.Error{
+		Kind: fault.Upstream, Code: "llm_unreachable", Cause: err,
+		Message: fmt.Sprintf("%s cannot be reached (%v).", c.who(), cause),
+		Fix:     "Check the network, that the server is running, and the address in Settings > Model.",
+	}
+}
+
+func (c *Client) interrupted(ctx context.Context, err error) error {
+	if errors.Is(context.Cause(ctx), errStalled) {
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_stalled", Cause: err,
+			Message: fmt.Sprintf("%s sent nothing for %v.", c.who(), c.Timeout),
+			Fix:     "Send it again. For a slow local model, raise llm.timeout.",
+		}
+	}
+	return c.broken(err)
+}
+
+func (c *Client) broken(err error) error {
+	return &fault.Error{
+		Kind: fault.Upstream, Code: "llm_stream_broken", Cause: err,
+		Message: fmt.Sprintf("%s broke off its reply stream before the end.", c.who()),
+		Fix:     "No tool ran from that reply. Check the network and send it again.",
+	}
+}
+
+// judge says whether a stream that gave no error was a whole reply.
+func (c *Client) judge(r *reply) error {
+	switch finish := strings.ToLower(r.finish); {
+	case !r.ended || finish == "error":
+		return c.broken(nil)
+	case finish == "length" || finish == "model_length" || finish == "max_tokens":
+		return llm.ErrCutOff
+	case finish == "content_filter":
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_filtered",
+			Message: fmt.Sprintf("%s withheld the reply under its content rules.", c.who()),
+			Fix:     "Put it another way, or pick another model.",
+		}
+	case r.text.Len() == 0 && len(r.calls) == 0:
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_empty",
+			Message: fmt.Sprintf("%s gave an empty reply.", c.who()),
+			Fix:     "Send it again, or pick another model.",
+		}
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package session
+
+import (
+	"encoding/json"
+
+	"joey/internal/agent"
+	"joey/internal/event"
+	"joey/internal/llm"
+	"joey/internal/tool"
+)
+
+// Accepted opens a turn, and says that its message is stored.
+type Accepted struct {
+	Message string `json:"message"`
+}
+
+// Queued says that the turn waits for an earlier one.
+type Queued struct{}
+
+// Started says that a queued turn has begun.
+type Started struct{}
+
+// Thinking is a piece of the model's reasoning.
+type Thinking struct {
+	Text string `json:"text"`
+}
+
+// Text is a piece of the answer.
+type Text struct {
+	Text string `json:"text"`
+}
+
+// ToolStart says that the model has asked for a call. It may yet be denied.
+type ToolStart struct {
+	ID      string          `json:"id"`
+	Name    string          `json:"name"`
+	Input   json.RawMessage `json:"input"`
+	Summary string          `json:"summary"`
+}
+
+// ToolResult says how a call ended.
+type ToolResult struct {
+	ID     string       `json:"id"`
+	Name   string       `json:"name"`
+	Result *tool.Result `json:"result"`
+}
+
+// Remark says why a turn is ending early, where that is no failure.
+type Remark struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Failure says what went wrong and what to do.
+type Failure Remark
+
+// Done closes a turn.
+type Done struct {
+	StopReason agent.StopReason `json:"stop_reason" enum:"end_turn,max_steps,repeated_failure,max_tokens,stopped,interrupted,error"`
+	Usage      llm.Usage        `json:"usage"`
+}
+
+// EventType implements event.Body.
+func (Accepted) EventType() string { return "session" }
+
+// EventType implements event.Body.
+func (Queued) EventType() string { return "queued" }
+
+// EventType implements event.Body.
+func (Started) EventType() string { return "started" }
+
+// EventType implements event.Body.
+func (Thinking) EventType() string { return "thinking" }
+
+// EventType implements event.Body.
+func (Text) EventType() string { return "text" }
+
+// EventType implements event.Body.
+func (ToolStart) EventType() string { return "tool_start" }
+
+// EventType implements event.Body.
+func (ToolResult) EventType() string { return "tool_result" }
+
+// EventType implements event.Body.
+func (Remark) EventType() string { return "notice" }
+
+// EventType implements event.Body.
+func (Failure) EventType() string { return "error" }
+
+// EventType implements event.Body.
+func (Done) EventType() string { return "done" }
+
+func toolEvent(record tool.Record) event.Body {
+	if record.Result == nil {
+		return ToolStart{ID: record.ID, Name: record.Name, Input: record.Input, Summary: record.Summary}
+	}
+	return ToolResult{ID: record.ID, Name: record.Name, Result: record.Result}
+}

@@ -1,0 +1,69 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"joey/internal/llm"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+)
+
+const (
+	maxOffered   = 24
+	maxSuggested = 3
+	// smallFamily tools come together, since one is often followed by another.
+	smallFamily = 4
+	// toolOverhead is the bytes that a protocol wraps around one declaration.
+	toolOverhead = 80
+)
+
+// suggested names the tools that the prompt points to, so that the usual request needs no search.
+func (t *turn) suggested() []string {
+	var names []string
+	matches := slices.DeleteFunc(t.Tools.Suggest(t.prompt), func(match *tool.Tool) bool { return !match.Available() })
+	for _, match := range matches[:min(len(matches), maxSuggested)] {
+		names = append(names, match.Name)
+		if family := t.Tools.Family(match.Family); len(family) <= smallFamily && !match.Core {
+			for _, sibling := range family {
+				names = append(names, sibling.Name)
+			}
+		}
+	}
+	return names
+}
+
+// offer adds tools to the end of the offered set. It never drops or reorders, as either misses the cache.
+func (t *turn) offer(names ...string) {
+	before := len(t.offered)
+	for _, name := range names {
+		if slices.Contains(t.offered, name) || len(t.offered) >= maxOffered {
+			continue
+		}
+		if known := t.Tools.Get(name); known != nil && !known.Core && known.Available() {
+			t.offered = append(t.offered, name)
+		}
+	}
+	if len(t.offered) > before {
+		row := db.SetOfferedParams{ID: t.conversation.id, Offered: strings.Join(t.offered, " ")}
+		t.pending = append(t.pending, func(ctx context.Context, q *db.Queries) error { return q.SetOffered(ctx, row) })
+	}
+}
+
+// tools is the core and then the offered set, as far as half of the model's context allows.
+func (t *turn) tools() []*tool.Tool {
+	all := t.Tools.Core()
+	for _, name := range t.offered {
+		if known := t.Tools.Get(name); known != nil && !known.Core {
+			all = append(all, known)
+		}
+	}
+	room := t.Config().LLM.ContextWindow*llm.BytesPerToken/2 - len(t.system)
+	for i, next := range all {
+		if room -= len(next.Name) + len(next.Doc) + len(next.Schema()) + toolOverhead; room < 0 {
+			return all[:i]
+		}
+	}
+	return all
+}

@@ -1,0 +1,246 @@
+// Package session owns conversations: it stores messages, queues turns and runs them.
+//
+// A message is stored before it is acknowledged. A turn belongs to the daemon,
+// not to whoever sent it. One conversation runs one turn at a time, and never
+// waits for another conversation.
+package session
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"joey/internal/agent"
+	"joey/internal/audit"
+	"joey/internal/config"
+	"joey/internal/event"
+	"joey/internal/fault"
+	"joey/internal/llm"
+	"joey/internal/store"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+	"joey/internal/usage"
+)
+
+const (
+	// MaxMessage is the size of the largest message, in bytes.
+	MaxMessage = 1 << 20
+	maxQueued  = 50
+	// keptWarm idle conversations keep their history in memory.
+	keptWarm   = 4
+	titleRunes = 60
+)
+
+// Options are the service's dependencies.
+type Options struct {
+	Store  *store.Store
+	Events *event.Log
+	Tools  *tool.Registry
+	Audit  *audit.Log
+	Meter  *usage.Meter
+	Model  llm.Model
+	Config func() config.Config
+	Now    func() time.Time
+	// OnIdle is called whenever a conversation runs out of turns.
+	OnIdle func()
+}
+
+// Service is all the conversations.
+type Service struct {
+	options  Options
+	lifetime context.Context
+	shutdown context.CancelCauseFunc
+	workers  sync.WaitGroup
+
+	mu sync.Mutex
+	// open holds the conversations in use or warm, least recently used first.
+	open []*conversation
+}
+
+// New returns a service. Call Recover before Send.
+func New(options Options) *Service {
+	s := &Service{options: options}
+	s.lifetime, s.shutdown = context.WithCancelCause(context.Background())
+	return s
+}
+
+// Prompt is a message from the owner.
+type Prompt struct {
+	// SessionID is empty to start a conversation.
+	SessionID string
+	Text      string
+	Source    string
+	// Outside names any text in the message that the owner did not write.
+	Outside string
+}
+
+// Send stores a message and starts or queues its turn.
+func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error) {
+	if err := prompt.check(); err != nil {
+		return nil, err
+	}
+	c, err := s.acquire(ctx, prompt.SessionID)
+	if err != nil {
+		return nil, err
+	}
+	defer s.release(c)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.turns) > maxQueued {
+		return nil, &fault.Error{
+			Kind:    fault.Conflict,
+			Code:    "queue_full",
+			Message: fmt.Sprintf("%d messages are already waiting in this conversation.", maxQueued),
+			Fix:     "Wait for them, or start another conversation.",
+		}
+	}
+	if err := c.load(ctx); err != nil {
+		return nil, err
+	}
+
+	t := &turn{conversation: c, id: store.NewID(), source: prompt.Source, prompt: prompt.Text, sentAt: time.Now()}
+	now, first := t.sentAt.UnixMilli(), len(c.turns) == 0
+	changes := []store.Change{func(ctx context.Context, q *db.Queries) error {
+		return errors.Join(
+			q.TouchSession(ctx, db.TouchSessionParams{ID: c.id, Title: title(prompt.Text), CreatedAt: now, UpdatedAt: now}),
+			q.OpenTurn(ctx, db.OpenTurnParams{ID: t.id, SessionID: c.id, Source: t.source, Prompt: t.prompt, CreatedAt: now}),
+		)
+	}}
+	changes = append(changes, c.mark(prompt.Outside)...)
+	if first {
+		changes = append(changes, t.opening()...)
+	}
+	if err := c.commit(ctx, tool.Written, changes...); err != nil {
+		return nil, err
+	}
+	s.enqueue(c, t, first)
+	return t.track, nil
+}
+
+func (p Prompt) check() error {
+	if strings.TrimSpace(p.Text) == "" {
+		return &fault.Error{Kind: fault.Invalid, Code: "message_empty", Message: "The message is empty.", Fix: "Write something to send."}
+	}
+	if len(p.Text) > MaxMessage {
+		return &fault.Error{
+			Kind:    fault.TooLarge,
+			Code:    "message_too_large",
+			Message: "The message is larger than 1 MiB.",
+			Fix:     "Save it as a file in the workspace, and ask about that file.",
+		}
+	}
+	return nil
+}
+
+func title(text string) string {
+	const longestRune = 4
+	words := []rune(strings.Join(strings.Fields(tool.Prefix(strings.TrimSpace(text), titleRunes*longestRune)), " "))
+	if len(words) > titleRunes {
+		return strings.TrimSpace(string(words[:titleRunes])) + "…"
+	}
+	return string(words)
+}
+
+// enqueue announces a stored turn, and starts a worker if there is none. The caller holds c.mu.
+func (s *Service) enqueue(c *conversation, t *turn, opened bool) {
+	t.ctx, t.track = s.options.Events.Track(s.lifetime, c.id, t.id)
+	t.ctx, t.stop = context.WithCancel(t.ctx)
+	t.publish(Accepted{Message: t.prompt})
+	if !opened {
+		t.publish(Queued{})
+	}
+	if c.turns = append(c.turns, t); len(c.turns) > 1 {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c.users++
+	s.workers.Go(func() {
+		defer s.options.OnIdle()
+		defer s.release(c)
+		for next := t; next != nil; {
+			next = next.run()
+		}
+	})
+}
+
+// Stop ends a conversation's running turn and its child processes. Queued messages go on.
+func (s *Service) Stop(ctx context.Context, id string) error {
+	c, err := s.acquire(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer s.release(c)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.turns) > 0 {
+		c.turns[0].stop()
+	}
+	return nil
+}
+
+// Interrupt ends the running turns. Queued messages stay stored for the next start.
+func (s *Service) Interrupt() { s.shutdown(agent.ErrInterrupted) }
+
+// Close interrupts the running turns and waits until they are stored. No Send may be under way.
+func (s *Service) Close() error {
+	s.Interrupt()
+	s.workers.Wait()
+	var errs []error
+	for _, c := range s.open {
+		errs = append(errs, c.commit(s.lifetime, tool.Written))
+	}
+	return errors.Join(errs...)
+}
+
+// acquire returns the one value for a conversation, or a new conversation for an empty id.
+func (s *Service) acquire(ctx context.Context, id string) (*conversation, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var c *conversation
+	if i := slices.IndexFunc(s.open, func(c *conversation) bool { return c.id == id }); i >= 0 {
+		c = s.open[i]
+		s.open = slices.Delete(s.open, i, i+1)
+	} else if id == "" {
+		c = &conversation{Options: &s.options, id: store.NewID(), loaded: true}
+	} else {
+		row, err := s.options.Store.Read.GetSession(ctx, id)
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil, &fault.Error{
+				Kind:    fault.NotFound,
+				Code:    "no_such_session",
+				Message: fmt.Sprintf("There is no conversation with the ID %q.", tool.Clip(id, 60)),
+				Fix:     "Use an ID from the list of conversations, or none to start a new one.",
+			}
+		} else if err != nil {
+			return nil, err
+		}
+		c = &conversation{Options: &s.options, id: id, outside: row.Outside, offered: strings.Fields(row.Offered)}
+	}
+	c.users++
+	s.open = append(s.open, c)
+	return c, nil
+}
+
+// release forgets the conversations that nobody uses, but for the latest few.
+func (s *Service) release(c *conversation) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c.users--
+	warm := 0
+	for i := len(s.open) - 1; i >= 0; i-- {
+		// With no users, nobody holds a conversation's lock, so its fields can be read.
+		if other := s.open[i]; other.users == 0 && len(other.pending) == 0 {
+			if len(other.history) > 0 && warm < keptWarm {
+				warm++
+			} else {
+				s.open = slices.Delete(s.open, i, i+1)
+			}
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package session
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"time"
+
+	"joey/internal/agent"
+	"joey/internal/config"
+	"joey/internal/event"
+	"joey/internal/fault"
+	"joey/internal/llm"
+	"joey/internal/store"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+)
+
+// turn is one message and the work on it. It implements agent.Conversation.
+type turn struct {
+	*conversation
+	id     string
+	source string
+	prompt string
+	sentAt time.Time
+
+	ctx   context.Context
+	stop  context.CancelFunc
+	track *event.Track
+	// message is the prompt as the history has it, once the turn has been opened.
+	message *llm.Message
+	// system is fixed for the turn, since working it out looks at the disk.
+	system string
+}
+
+func (t *turn) publish(body event.Body) { t.Events.Publish(t.ctx, body) }
+
+// opening returns the changes that move the prompt from the queue into the history.
+func (t *turn) opening() []store.Change {
+	t.message = &llm.Message{Role: llm.User, Text: t.prompt, Context: clock(t.sentAt.In(t.Now().Location()))}
+	return []store.Change{
+		t.stored(t.id, t.message),
+		func(ctx context.Context, q *db.Queries) error { return q.StartTurn(ctx, t.id) },
+	}
+}
+
+// run takes the turn to its end and returns the next one, if that should run now.
+func (t *turn) run() (next *turn) {
+	defer t.stop()
+	t.begin()
+	loop := agent.Loop{Model: t.Model, MaxSteps: t.Config().Agent.MaxSteps, OnDelta: func(delta llm.Delta) {
+		if delta.Reasoning {
+			t.publish(Thinking{Text: delta.Text})
+		} else {
+			t.publish(Text{Text: delta.Text})
+		}
+	}}
+	return t.end(loop.Run(t.ctx, t))
+}
+
+func (t *turn) begin() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.message == nil {
+		t.pending = append(t.pending, t.opening()...)
+		// If this fails it stays pending, and no effect can happen until it is stored.
+		if err := t.commit(t.ctx, tool.Written); err != nil {
+			slog.Warn("could not store the start of a turn", "error", err)
+		}
+		t.publish(Started{})
+	}
+	t.history = append(t.history, t.message)
+	t.system = systemPrompt(t.Tools.Families())
+	if t.Config().Permissions.Mode != config.Chat {
+		t.offer(t.suggested()...)
+	}
+}
+
+func (t *turn) end(outcome agent.Outcome) (next *turn) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if notice := outcome.Notice; notice != nil && notice.Failure {
+		t.publish(Failure{Code: notice.Code, Message: notice.Message})
+	} else if notice != nil {
+		t.publish(Remark{Code: notice.Code, Message: notice.Message})
+	}
+	t.close(t.id, outcome.Reason)
+	if err := t.commit(t.ctx, tool.Written); err != nil {
+		problem := fault.From(err)
+		slog.Error("could not store the end of a turn", "error", problem.Message, "cause", problem.Cause)
+		t.publish(Failure{Code: problem.Code, Message: problem.Error() + " This turn is held in memory until it can be saved."})
+		t.unsaved, outcome.Reason = append(t.unsaved, t), agent.Failed
+	}
+	t.publish(Done{StopReason: outcome.Reason, Usage: outcome.Usage})
+	t.track.End()
+
+	t.turns = slices.Delete(t.turns, 0, 1)
+	if len(t.turns) == 0 {
+		return nil
+	}
+	if agent.ShuttingDown(t.turns[0].ctx) {
+		for _, waiting := range t.turns {
+			waiting.publish(Done{StopReason: agent.Interrupted})
+			waiting.track.End()
+		}
+		return nil
+	}
+	return t.turns[0]
+}
+
+func (c *conversation) close(turnID string, reason agent.StopReason) {
+	c.pending = append(c.pending, c.Meter.Turn(string(reason)), func(ctx context.Context, q *db.Queries) error {
+		return q.CloseTurn(ctx, turnID)
+	})
+}
+
+// Request implements agent.Conversation.
+func (t *turn) Request() llm.Request {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.Config().Permissions.Mode == config.Chat {
+		return llm.Request{System: chatPrompt, Messages: t.history}
+	}
+	return llm.Request{System: t.system, Messages: t.history, Tools: t.tools()}
+}
+
+// Append implements agent.Conversation.
+func (t *turn) Append(message *llm.Message) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.append(t.id, message)
+}
+
+// Act implements agent.Conversation.
+func (t *turn) Act(ctx context.Context, reply *llm.Message, barred map[string]bool, note string) []tool.Record {
+	requests := make([]tool.Request, len(reply.Calls))
+	for i, call := range reply.Calls {
+		requests[i] = call.Request()
+	}
+	t.mu.Lock()
+	caller := tool.Caller{
+		Source: t.source, SessionID: t.conversation.id, Outside: t.outside, Barred: barred, Journal: t.conversation,
+		Watch: func(record tool.Record) { t.publish(toolEvent(record)) },
+	}
+	t.mu.Unlock()
+	records := t.Tools.Run(ctx, caller, requests)
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var wanted []string
+	for i, record := range records {
+		text, cut := t.pageText(record)
+		answer := reply.Calls[i].Answer(reply.Origin, text)
+		if i == len(records)-1 {
+			answer.Context = note
+		}
+		t.append(t.id, answer)
+		wanted = append(wanted, record.Name)
+		if finder, ok := record.Output.(tool.Finder); ok {
+			wanted = append(wanted, finder.FoundTools()...)
+		}
+		if cut {
+			wanted = append(wanted, tool.PagerName)
+		}
+	}
+	t.offer(wanted...)
+	// The pager reads the whole result from the store.
+	if slices.Contains(wanted, tool.PagerName) {
+		if err := t.commit(ctx, tool.Written); err != nil {
+			slog.Warn("could not store a long result", "error", err)
+		}
+	}
+	return records
+}
