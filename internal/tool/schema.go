@@ -67,6 +67,16 @@ func (s *schema) mismatch(reason string) error {
 	}
 }
 
+// BadArgument is the fault for an argument that fits the schema and not the tool.
+func BadArgument(name, rule string) error {
+	return &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "bad_argument",
+		Message: fmt.Sprintf("The argument %s %s.", name, rule),
+		Fix:     "Call it again with that mended.",
+	}
+}
+
 // JSON encodes a value of one of Joey's own types, and panics on one that has no JSON form.
 // It leaves <, > and & as they are: escaping them costs a model tokens.
 func JSON(value any) json.RawMessage {

@@ -1,0 +1,100 @@
+package scripted
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+const introduction = "I'm **Joey**, an agent that lives in your phone and asks before it acts. " +
+	"This is mock mode: my words are scripted and the phone is simulated, but the gate, files and shell are real.\n\n" +
+	"| Say | To see |\n|---|---|\n" +
+	"| Check my battery | A safe tool |\n| Read my texts | A card for private data |\n" +
+	"| Text 202-555-0100 I'm on my way | A card for a danger tool |\n| Save a note: buy bread | A file written |\n" +
+	"| Read missing.txt | A failure |\n| Run uname -a | A shell command |\n| Ask me something | A question |\n\n" +
+	"To use a real model, start me without the flag:\n\n```sh\njoey serve --port 8787\n```"
+
+const introductionChinese = "我是 **Joey**，住在你手机里的智能体，行动之前会先征求你的同意。" +
+	"现在是模拟模式：回答来自脚本，手机是模拟的，但审批、文件和命令都是真实的。\n\n" +
+	"| 可以说 | 会看到 |\n|---|---|\n" +
+	"| 查看电量 | 安全工具 |\n| 查看短信 | 隐私数据的审批 |\n| 给 202-555-0100 发短信：我在路上 | 危险工具的审批 |\n" +
+	"| 记下：买面包 | 写入文件 |\n| 读取 missing.txt | 一次失败 |\n| 运行 uname -a | 执行命令 |\n| 问我一个问题 | 提问 |\n\n" +
+	"要使用真实模型，请去掉该参数启动：\n\n```sh\njoey serve --port 8787\n```"
+
+type object = map[string]any
+
+type scene struct {
+	expression string
+	tool       string
+	arguments  func(say language, match []string) object
+}
+
+func (s scene) pattern() *regexp.Regexp { return regexp.MustCompile(`(?is)` + s.expression) }
+
+func none(language, []string) object { return object{} }
+
+func first(name string) func(language, []string) object {
+	return func(_ language, match []string) object { return object{name: match[1]} }
+}
+
+// scenes are tried in order.
+var scenes = []scene{
+	{`^(?:run\s|运行)\s*(.+)`, "shell_exec", first("command")},
+	{
+		`(?:text|sms|message|给)\D{0,12}?(\+?\(?\d[\d ()-]{4,}\d)\s*(?:发短信|saying|that)?[:：,]?\s*(.*)`, "sms_send",
+		func(say language, match []string) object {
+			return object{"to": match[1], "text": cmp.Or(match[2], say.pick("Hello", "你好"))}
+		},
+	},
+	{`(?:note\b|记下)[:：]?\s*(.+)`, "file_write", func(_ language, match []string) object {
+		return object{"path": "notes.md", "content": match[1] + "\n"}
+	}},
+	{`(?:notify me|通知我)[:：]?\s*(.*)`, "notify_send", func(_ language, match []string) object {
+		return object{"title": "Joey", "text": match[1]}
+	}},
+	{`(?:delete|删除)\s*(\S+)`, "file_delete", first("path")},
+	{`(?:read|读取)\s*(\S+\.\w+)`, "file_read", first("path")},
+	{`battery|电量|电池`, "android_battery", none},
+	{`texts|sms|messages|短信`, "sms_list", none},
+	{`files|文件`, "file_list", none},
+	{`ask me|问我`, "request_user_input", func(say language, _ []string) object {
+		return object{
+			"question": say.pick("Which day suits you?", "你哪天方便？"),
+			"options":  []string{say.pick("Saturday", "周六"), say.pick("Sunday", "周日")},
+		}
+	}},
+}
+
+// outcome is the part of a result that the script words.
+type outcome struct {
+	Status, Error string
+	Data          struct {
+		Percentage               int
+		Status, To, Path, Answer string
+		Items                    []struct{ Text string }
+	}
+}
+
+func report(say language, name string, result outcome) string {
+	data := result.Data
+	switch {
+	case result.Status == "denied":
+		return say.pick("That was not allowed, so I did not do it.", "该操作未获允许，我没有执行。")
+	case result.Status != "ok":
+		return say.pick("That did not work. ", "没有成功。") + result.Error
+	}
+	switch name {
+	case "android_battery":
+		return fmt.Sprintf(say.pick("Your battery is at **%d%%** and %s.", "电量为 **%d%%**（%s）。"), data.Percentage, strings.ToLower(data.Status))
+	case "sms_send":
+		return fmt.Sprintf(say.pick("I handed your text to Android to send to %s.", "短信已交给 Android 发往 %s。"), data.To)
+	case "sms_list":
+		return fmt.Sprintf(say.pick("Here are your latest %d messages.", "以上是最近的 %d 条短信。"), len(data.Items))
+	case "file_write":
+		return fmt.Sprintf(say.pick("Saved to `%s`.", "已保存到 `%s`。"), data.Path)
+	case "request_user_input":
+		return fmt.Sprintf(say.pick("You said: %s", "你的回答是：%s"), data.Answer)
+	}
+	return say.pick("Done. The result is on the card above.", "已完成，结果见上方卡片。")
+}

@@ -1,0 +1,85 @@
+// Package shell declares the tool that runs commands.
+//
+// An allowed command runs as the daemon's user and can do whatever that user can. Nothing here is a sandbox.
+package shell
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"joey/internal/android"
+	"joey/internal/fault"
+	"joey/internal/proc"
+	"joey/internal/tool"
+	"joey/internal/workspace"
+)
+
+const (
+	usualSeconds = 30
+	mostSeconds  = 1800
+	maxOutput    = 128 << 10
+	// maxCommand stays under Linux's limit for one argument.
+	maxCommand = 100 << 10
+)
+
+type input struct {
+	Command string `json:"command"`
+	Timeout int    `json:"timeout,omitempty" jsonschema:"seconds; default 30"`
+}
+
+// Tool returns shell_exec.
+func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
+	return tool.New(tool.Spec[input, *proc.Result]{
+		Info: tool.Info{
+			Name: "shell_exec", Family: "shell", Title: "Run a shell command", Risk: tool.Danger,
+			Core: true, Sends: true, Outside: workspace.CommandOutput,
+			Doc:      "Run a POSIX sh command in the workspace. Nothing that it starts outlives it.",
+			Keywords: []string{"run_shell", "bash", "terminal", "command", "命令", "终端"},
+		},
+		Prepare: func(in *input) (tool.Action, error) {
+			switch {
+			case strings.TrimSpace(in.Command) == "" || len(in.Command) > maxCommand || strings.ContainsRune(in.Command, 0):
+				return tool.Action{}, tool.BadArgument("command", "must be text of 1 byte to 100 KiB")
+			case in.Timeout < 0 || in.Timeout > mostSeconds:
+				return tool.Action{}, tool.BadArgument("timeout", fmt.Sprintf("must be from 1 to %d", mostSeconds))
+			}
+			return describe(in.Command, space), nil
+		},
+		Run: func(ctx context.Context, _ tool.Caller, in input) (*proc.Result, error) {
+			timeout := time.Duration(cmp.Or(in.Timeout, usualSeconds)) * time.Second
+			var result proc.Result
+			if err := space.Expose(ctx, func() (err error) {
+				result, err = runner.Run(ctx, proc.Command{
+					Name: android.Shell(), Args: []string{"-c", "--", in.Command}, Dir: space.Dir, Timeout: timeout, MaxOutput: maxOutput,
+				})
+				return err
+			}); err != nil {
+				return nil, err
+			}
+			return &result, failure(result, timeout)
+		},
+	})
+}
+
+func failure(result proc.Result, timeout time.Duration) error {
+	switch {
+	case result.Stopped:
+		return tool.ErrStopped
+	case result.TimedOut:
+		return &fault.Error{
+			Code:    "command_timeout",
+			Message: fmt.Sprintf("The command was still running after %v, and was ended.", timeout),
+			Fix:     "Give it a longer timeout, or less to do.",
+		}
+	case result.ExitCode != 0:
+		return &fault.Error{
+			Code:    "command_failed",
+			Message: fmt.Sprintf("The command ended with exit code %d.", result.ExitCode),
+			Fix:     "Its output may say why.",
+		}
+	}
+	return nil
+}
