@@ -12,9 +12,9 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"joey/internal/fault"
+
+	"golang.org/x/text/width"
 )
 
 const (
@@ -70,7 +70,7 @@ func (p *Pairing) Redeem(ctx context.Context, proof, name string) (Issued, error
 	p.offers = slices.DeleteFunc(p.offers, func(offer *Offer) bool { return time.Now().After(offer.ExpiresAt) })
 	for i, offer := range p.offers {
 		if same(proof, offer.Secret) || offer.misses < codeTries && same(proof, offer.Code) {
-			issued, err := p.tokens.Issue(ctx, Device{Name: name, Scope: Owner, Paired: true})
+			issued, err := p.tokens.issue(ctx, Device{Name: name, Scope: Owner, Paired: true})
 			if err == nil {
 				p.offers = slices.Delete(p.offers, i, i+1)
 			}

@@ -66,8 +66,16 @@ func NewTokens(database *store.Store) *Tokens {
 	return &Tokens{store: database, holders: map[*holder]struct{}{}}
 }
 
-// Issue makes a token for a device with this name, scope and pairing.
-func (t *Tokens) Issue(ctx context.Context, device Device) (Issued, error) {
+// Mint makes a token for a script. With alone, it revokes every other token.
+func (t *Tokens) Mint(ctx context.Context, name string, scope Scope, alone bool) (Issued, error) {
+	issued, err := t.issue(ctx, Device{Name: name, Scope: scope})
+	if err == nil && alone {
+		_, err = t.revoke(ctx, func(q *db.Queries) ([][]byte, error) { return q.DeleteOtherTokens(ctx, issued.ID) })
+	}
+	return issued, err
+}
+
+func (t *Tokens) issue(ctx context.Context, device Device) (Issued, error) {
 	now := time.Now().UnixMilli()
 	device.ID, device.CreatedAt, device.UsedAt = store.NewID(), store.Time(now), store.Time(now)
 	token := secret.TokenPrefix + rand.Text()
@@ -140,12 +148,6 @@ func (t *Tokens) Revoke(ctx context.Context, id string) error {
 	if err == nil && count == 0 {
 		return &fault.Error{Kind: fault.NotFound, Code: "no_such_device", Message: "There is no such device.", Fix: "List the devices again."}
 	}
-	return err
-}
-
-// RevokeOthers removes every token but one.
-func (t *Tokens) RevokeOthers(ctx context.Context, keep string) error {
-	_, err := t.revoke(ctx, func(q *db.Queries) ([][]byte, error) { return q.DeleteOtherTokens(ctx, keep) })
 	return err
 }
 

@@ -114,7 +114,9 @@ func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) t
 }
 
 // needsPin reports whether only a grant for one subject can allow a call.
-func needsPin(caller tool.Caller, t *tool.Tool) bool { return t.Risk == tool.Danger || steered(caller, t) }
+func needsPin(caller tool.Caller, t *tool.Tool) bool {
+	return t.Risk == tool.Danger || steered(caller, t)
+}
 
 // Forbids implements tool.Gate.
 func (g *Gate) Forbids(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {

@@ -6,9 +6,9 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
-	"strings"
+	"strings" // Android has no zone files where Go looks.
 	"time"
-	_ "time/tzdata" // Android has no zone files where Go looks.
+	_ "time/tzdata"
 	"unicode"
 
 	"joey/internal/fault"

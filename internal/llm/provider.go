@@ -79,3 +79,11 @@ func (e Endpoint) Address() string {
 	preset, _ := FindProvider(e.Provider)
 	return cmp.Or(e.BaseURL, preset.BaseURL)
 }
+
+// SwitchTo forgets the address and model if provider is another one,
+// or the new provider's key would go to the old one's address.
+func (e *Endpoint) SwitchTo(provider string) {
+	if provider != "" && provider != e.Provider {
+		*e = Endpoint{Provider: provider}
+	}
+}

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"joey/internal/fault"
+
+	"github.com/google/jsonschema-go/jsonschema"
 )
 
 type schema struct {

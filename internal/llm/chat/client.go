@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tmaxmax/go-sse"
-
 	"joey/internal/llm"
+
+	"github.com/tmaxmax/go-sse"
 )
 
 const (

@@ -33,7 +33,9 @@ func battery(phone *termux.Phone) *tool.Tool {
 			Keywords: []string{"charge", "power", "plugged", "juice", "电池", "电量", "充电", "没电", "多少电"},
 			Missing:  needs(phone, termux.BatteryStatus),
 		},
-		Run: func(ctx context.Context, _ tool.Caller, _ struct{}) (*termux.Battery, error) { return phone.Battery(ctx) },
+		Run: func(ctx context.Context, _ tool.Caller, _ struct{}) (*termux.Battery, error) {
+			return phone.Battery(ctx)
+		},
 	})
 }
 

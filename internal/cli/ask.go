@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"joey/internal/agent"
+	"joey/internal/fault"
+	"joey/internal/server"
+	"joey/internal/session"
+
+	"github.com/spf13/cobra"
+	"github.com/tmaxmax/go-sse"
+	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+func askCommand(g *globals) *cobra.Command {
+	var request server.ChatRequest
+	var asJSON, resume bool
+	command := &cobra.Command{
+		Use:   "ask [message]",
+		Short: "Send a message and stream the answer",
+		Long: "Send a message and stream the answer to standard output. Tool calls go to standard error.\n" +
+			"Piped text is the message, or is added to it. Cards are answered in the terminal, or in the page.",
+		Example: "  joey ask 'check my battery'\n  git diff | joey ask 'what changed?'",
+		RunE: func(command *cobra.Command, words []string) error {
+			ctx := command.Context()
+			daemon, err := connect(g)
+			if err != nil {
+				return err
+			}
+			request.Message = strings.Join(words, " ")
+			if request.Piped, err = readPipe(); err != nil {
+				return err
+			}
+			if request.Message == "" {
+				request.Message, request.Piped = request.Piped, ""
+			}
+			if resume {
+				var latest server.List[session.Session]
+				if err := daemon.call(ctx, "GET /api/sessions?limit=1", nil, &latest); err != nil {
+					return err
+				}
+				if len(latest.Items) > 0 {
+					request.SessionID = latest.Items[0].ID
+				}
+			}
+			return ask(ctx, daemon, request, asJSON)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print each event as one line of JSON")
+	command.Flags().StringVarP(&request.SessionID, "session", "s", "", "go on in the conversation with this ID")
+	command.Flags().BoolVarP(&resume, "continue", "c", false, "go on in the latest conversation")
+	command.MarkFlagsMutuallyExclusive("session", "continue")
+	return command
+}
+
+// readPipe reads one byte past the limit, so that the daemon refuses what is too long.
+func readPipe() (string, error) {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		return "", nil
+	}
+	decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, session.MaxMessage+1))
+	if len(text) > session.MaxMessage {
+		return string(text), err
+	}
+	return strings.TrimRight(string(text), "\r\n"), err
+}
+
+// envelope is what every event has, and what the last one adds.
+type envelope struct {
+	Type       string           `json:"type"`
+	SessionID  string           `json:"session_id"`
+	StopReason agent.StopReason `json:"stop_reason"`
+}
+
+func ask(ctx context.Context, daemon *client, request server.ChatRequest, asJSON bool) error {
+	// Ctrl-C stops the turn, and the stream then ends by itself.
+	lasting := context.WithoutCancel(ctx)
+	body, err := daemon.open(lasting, "POST /api/chat", request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = body.Close() }()
+	out, owner := &printer{}, newPrompter(daemon)
+	defer owner.close()
+
+	for event, err := range sse.Read(body, &sse.ReadConfig{MaxEventSize: 8 * server.MaxBody}) {
+		data := []byte(event.Data)
+		var head envelope
+		if err != nil || json.Unmarshal(data, &head) != nil {
+			continue
+		}
+		if asJSON {
+			fmt.Println(event.Data)
+		} else {
+			out.print(head.Type, data)
+		}
+		owner.handle(lasting, head.Type, data)
+		switch {
+		case head.Type == "session":
+			defer context.AfterFunc(ctx, func() { _ = daemon.call(lasting, "POST /api/sessions/"+head.SessionID+"/stop", nil, nil) })()
+		case head.Type == "done" && head.StopReason == agent.Answered:
+			return nil
+		case head.Type == "done":
+			return errReported
+		}
+	}
+	out.endLine()
+	return &fault.Error{
+		Code:    "connection_lost",
+		Message: "The daemon went away before the turn ended.",
+		Fix:     "Start it with `joey serve`; the conversation then shows what was interrupted.",
+	}
+}

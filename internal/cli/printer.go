@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+
+	"joey/internal/session"
+	"joey/internal/tool"
+)
+
+// plain drops control characters, with which a model's words could redraw the terminal and fake a card.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func decode[Event any](data []byte) (event Event) {
+	_ = json.Unmarshal(data, &event) // The daemon encoded this same type.
+	return event
+}
+
+// printer shows a turn: the answer on standard output, and the rest on standard error.
+type printer struct {
+	midLine   bool
+	summaries map[string]string
+}
+
+func (p *printer) print(kind string, data []byte) {
+	if kind == "text" {
+		text := plain(decode[session.Text](data).Text)
+		fmt.Print(text)
+		p.midLine = !strings.HasSuffix(text, "\n")
+		return
+	}
+	if kind != "thinking" {
+		p.endLine()
+	}
+	switch kind {
+	case "queued":
+		aside("Waiting for the conversation's earlier turn.")
+	case "tool_start":
+		start := decode[session.ToolStart](data)
+		if p.summaries == nil {
+			p.summaries = map[string]string{}
+		}
+		p.summaries[start.ID] = start.Summary
+	case "tool_result":
+		call := decode[session.ToolResult](data)
+		if call.Result.Status == tool.OK {
+			aside("✓ %s (%d ms)", p.summaries[call.ID], call.Result.DurationMS)
+		} else {
+			aside("✗ %s: %s. %s", p.summaries[call.ID], call.Result.Status, call.Result.Error)
+		}
+	case "notice", "error":
+		aside("joey: %s", decode[session.Remark](data).Message)
+	}
+}
+
+func (p *printer) endLine() {
+	if p.midLine {
+		fmt.Println()
+		p.midLine = false
+	}
+}
+
+func aside(format string, args ...any) { fmt.Fprintln(os.Stderr, plain(fmt.Sprintf(format, args...))) }

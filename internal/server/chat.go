@@ -1,0 +1,77 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+
+	"joey/internal/event"
+	"joey/internal/fault"
+	"joey/internal/session"
+)
+
+const eventStream = "text/event-stream"
+
+// ChatRequest is a message to the agent.
+type ChatRequest struct {
+	Message   string `json:"message" doc:"Up to 1 MiB"`
+	SessionID string `json:"session_id,omitempty" doc:"Leave out to start a conversation"`
+	Mode      string `json:"mode,omitempty" enum:"act,plan" doc:"This version refuses plan"`
+	Piped     string `json:"piped,omitempty" doc:"Text from elsewhere to add to the message. It marks the conversation as holding outside text"`
+}
+
+type transcriptInput struct {
+	ByID
+	Paged
+}
+
+func (s *Server) chatRoutes() {
+	raw(s, "POST /api/chat", "Send a message and stream its turn, which goes on if the client leaves", eventStream, s.chat)
+	raw(s, "GET /api/events", "Stream everything live; Last-Event-ID resumes", eventStream, s.events)
+	route(s, "GET /api/sessions", "List conversations, latest first", func(ctx context.Context, in *Paged) (List[session.Session], error) {
+		items, next, err := s.Sessions.List(ctx, in.Cursor, in.Limit)
+		return List[session.Session]{items, next}, err
+	})
+	route(s, "GET /api/sessions/{id}/messages", "Read a conversation, going back from its end",
+		func(ctx context.Context, in *transcriptInput) (*session.Transcript, error) {
+			return s.Sessions.Transcript(ctx, in.ID, in.Cursor, in.Limit)
+		})
+	command(s, "POST /api/sessions/{id}/stop", "Stop the running turn and its processes", func(ctx context.Context, in *ByID) error {
+		return s.Sessions.Stop(ctx, in.ID)
+	})
+}
+
+func (s *Server) chat(ctx context.Context, in *withBody[ChatRequest]) (http.HandlerFunc, error) {
+	if in.Body.Mode == "plan" {
+		return nil, &fault.Error{
+			Kind:    fault.Unsupported,
+			Code:    "plan_mode",
+			Message: "This version has no plan mode, so the message was not sent.",
+			Fix:     "Leave out mode.",
+		}
+	}
+	prompt := session.Prompt{SessionID: in.Body.SessionID, Text: in.Body.Message, Source: source(ctx)}
+	if in.Body.Piped != "" {
+		prompt.Text, prompt.Outside = prompt.Text+"\n\n"+in.Body.Piped, "piped text"
+	}
+	track, err := s.Sessions.Send(ctx, prompt)
+	return func(w http.ResponseWriter, r *http.Request) { stream(w, r, track.Follow) }, err
+}
+
+type resumeInput struct {
+	LastEventID string `header:"Last-Event-ID"`
+}
+
+func (s *Server) events(_ context.Context, in *resumeInput) (http.HandlerFunc, error) {
+	after := s.Events.Last()
+	if in.LastEventID != "" {
+		after, _ = strconv.ParseInt(in.LastEventID, 10, 64) // What is not a number is answered with a reset.
+	}
+	return func(w http.ResponseWriter, r *http.Request) {
+		stream(w, r, func(ctx context.Context, send func([]event.Event)) {
+			ctx, cancel := s.untilClosing(ctx)
+			defer cancel()
+			s.Events.Follow(ctx, after, send)
+		})
+	}, nil
+}

@@ -1,0 +1,61 @@
+package server
+
+import (
+	"maps"
+	"reflect"
+
+	"joey/internal/approval"
+	"joey/internal/event"
+	"joey/internal/session"
+	"joey/internal/tool"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+// eventKinds are all the events, each with what it means.
+var eventKinds = []struct {
+	body    event.Body
+	meaning string
+}{
+	{session.Accepted{}, "First in a turn: the message is stored."},
+	{session.Queued{}, "The turn waits for an earlier one."},
+	{session.Started{}, "A queued turn has begun."},
+	{session.Thinking{}, "A piece of the model's reasoning."},
+	{session.Text{}, "A piece of the answer."},
+	{session.ToolStart{}, "The model has asked for a call, which may yet be denied."},
+	{approval.Card{}, "A card waits for the owner."},
+	{approval.Settled{}, "A card was answered, expired or withdrawn."},
+	{approval.Question{}, "A question waits for the owner."},
+	{approval.QuestionSettled{}, "A question no longer waits."},
+	{session.ToolResult{}, "A call has ended."},
+	{session.Remark{}, "The turn is ending early, and this is why."},
+	{session.Failure{}, "The turn has failed: the cause and the fix."},
+	{session.Done{}, "Last in a turn."},
+	{event.Reset{}, "Events were missed. Load the state again."},
+}
+
+// describe adds the events, which no route's types reach, and encodes the document.
+func (s *Server) describe() []byte {
+	document := s.api.OpenAPI()
+	// Routes validate against the live registry, so the events go into a copy.
+	registry := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	union := &huma.Schema{}
+	for _, kind := range eventKinds {
+		schema := huma.SchemaFromType(registry, reflect.TypeOf(kind.body))
+		if schema.Properties == nil {
+			schema.Properties = map[string]*huma.Schema{}
+		}
+		schema.Title, schema.Description = kind.body.EventType(), kind.meaning
+		schema.Properties["type"] = &huma.Schema{Type: huma.TypeString, Enum: []any{kind.body.EventType()}}
+		schema.Properties["session_id"] = &huma.Schema{Type: huma.TypeString}
+		schema.Properties["turn_id"] = &huma.Schema{Type: huma.TypeString}
+		schema.Required = append(schema.Required, "type")
+		union.OneOf = append(union.OneOf, schema)
+	}
+	maps.Copy(registry.Map(), document.Components.Schemas.Map())
+	registry.Map()["Event"] = union
+
+	whole, components := *document, *document.Components
+	whole.Components, components.Schemas = &components, registry
+	return tool.JSON(&whole)
+}
