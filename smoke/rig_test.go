@@ -264,3 +264,10 @@ func prompts(transcript apitest.Doc) (texts []string) {
 	}
 	return texts
 }
+
+// approvedShell runs a command in a turn of its own, and returns the call's result.
+func (r *rig) approvedShell(command string) apitest.Doc {
+	r.t.Helper()
+	r.model.On("run it", shell(command), say("Done."))
+	return r.approved("", "run it").Ends("end_turn").All("tool_result").At("0.result")
+}
