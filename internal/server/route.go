@@ -84,7 +84,11 @@ func command[In any](s *Server, pattern, summary string, handle func(context.Con
 // raw adds an operation whose handler writes the response itself.
 func raw[In any](s *Server, pattern, summary, contentType string, handle func(context.Context, *In) (http.HandlerFunc, error)) {
 	op := operation(pattern, summary)
-	op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{contentType: {}}}}
+	content := &huma.MediaType{}
+	if contentType == eventStream {
+		content.Schema = &huma.Schema{Ref: "#/components/schemas/Event"}
+	}
+	op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{contentType: content}}}
 	register(s, op, func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
 		serve, err := handle(ctx, in)
 		return &huma.StreamResponse{Body: func(hc huma.Context) {

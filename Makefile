@@ -1,0 +1,76 @@
+VERSION := 0.1.0
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+
+# Linters and generators are built once per version, outside the checkout.
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/joey-tools
+GOLANGCI := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
+SQLC := $(TOOLS)/sqlc-v1.31.1/sqlc
+NODE_MODULES := web/node_modules/.package-lock.json
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X joey/internal/cli.version=$(VERSION)'
+GENERATED := internal/store/db docs web/src/api/schema.gen.ts web/dist
+SCRIPTS := .ci/run .ci/install-system-packages termux/build-deb
+
+.PHONY: build run test lint fresh test-go test-web generate format dist bench system-packages
+.NOTPARALLEL:
+
+build:
+	$(BUILD) -o bin/joey ./cmd/joey
+
+run: build
+	exec bin/joey serve --mock
+
+test: lint fresh test-web test-go
+
+lint: system-packages $(GOLANGCI) $(NODE_MODULES)
+	go mod tidy -diff
+	go vet ./...
+	GOOS=android GOARCH=arm64 CGO_ENABLED=0 go vet ./cmd/joey
+	$(GOLANGCI) run ./...
+	shellcheck $(SCRIPTS)
+	cd web && npm run --silent check
+
+# Fails if generating changes anything, and leaves the fresh files in place.
+fresh:
+	sums() { find $(GENERATED) -type f -print0 | sort -z | xargs -0 sha256sum; }; \
+	before=$$(sums); $(MAKE) --no-print-directory generate; \
+	diff <(echo "$$before") <(sums) || { echo 'Generated files were stale. Commit the new ones.' >&2; exit 1; }
+
+test-go: system-packages
+	CGO_ENABLED=1 go test -race -count=1 ./...
+
+test-web: system-packages build $(NODE_MODULES)
+	cd web && npm run --silent test && npm run --silent e2e
+
+generate: $(SQLC) $(NODE_MODULES)
+	cd internal/store && $(SQLC) generate
+	CGO_ENABLED=0 go run ./docs/generate docs
+	cd web && npm run --silent types && npm run --silent build
+
+format: $(GOLANGCI) $(NODE_MODULES)
+	$(GOLANGCI) fmt ./...
+	cd web && npm run --silent format
+
+dist:
+	rm -rf dist
+	GOOS=android GOARCH=arm64 $(BUILD) -o dist/joey-android-arm64 ./cmd/joey
+	GOOS=linux GOARCH=arm64 $(BUILD) -o dist/joey-linux-arm64 ./cmd/joey
+	GOOS=linux GOARCH=amd64 $(BUILD) -o dist/joey-linux-amd64 ./cmd/joey
+	termux/build-deb $(VERSION) dist/joey-android-arm64 dist
+	cd dist && sha256sum joey* > SHA256SUMS
+
+# PEER is the path of a PicoClaw binary to compare with.
+bench: build
+	go run ./smoke/bench -joey bin/joey $(if $(PEER),-peer '$(PEER)')
+
+system-packages:
+	.ci/install-system-packages
+
+$(GOLANGCI):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/$(subst -v,@v,$(notdir $(@D)))
+
+$(SQLC):
+	GOBIN=$(@D) CGO_ENABLED=0 go install github.com/sqlc-dev/sqlc/cmd/$(subst -v,@v,$(notdir $(@D)))
+
+$(NODE_MODULES): web/package-lock.json
+	cd web && npm ci --no-audit --no-fund

@@ -1,0 +1,41 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+
+export const KEY = "sk-test-0123456789abcdefghij";
+
+/** A Chat Completions server that knows one key and two models, and gives the deltas of `reply(messages)`. */
+export async function modelServer(reply) {
+  const server = createServer(async (request, response) => {
+    const send = (status, body) =>
+      response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+    if (request.headers.authorization !== `Bearer ${KEY}`)
+      return send(401, { error: { message: "Incorrect API key provided" } });
+    if (request.url === "/v1/models") return send(200, { data: [{ id: "test-large" }, { id: "test-small" }] });
+    if (request.url !== "/v1/chat/completions") return send(404, { error: { message: "Not found" } });
+    const { model, messages, stream } = await json(request);
+    if (!model.startsWith("test-") || !stream) return send(404, { error: { message: "No such model" } });
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    const event = (chunk) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+    for await (const delta of reply(messages)) event({ choices: [{ index: 0, delta }] });
+    event({ choices: [{ index: 0, delta: {}, finish_reason: "stop" }] });
+    event({ choices: [], usage: { prompt_tokens: 1234, completion_tokens: 56, total_tokens: 1290 } });
+    response.end("data: [DONE]\n\n");
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${server.address().port}/v1`;
+}
+
+export async function useModel(daemon, reply) {
+  const llm = { provider: "custom", base_url: await modelServer(reply), model: "test-small", api_key: KEY };
+  await daemon.api("PATCH", "/api/settings", { llm });
+}
+
+export const calls = (...list) => ({
+  tool_calls: list.map(([name, input], index) => ({
+    index,
+    id: `call_${index}`,
+    type: "function",
+    function: { name, arguments: JSON.stringify(input) },
+  })),
+});

@@ -1,0 +1,85 @@
+import { expect } from "@playwright/test";
+import { button, inspect, say, settled, test } from "./rig";
+
+const desktop = { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1, hasTouch: false, isMobile: false };
+
+for (const [size, options] of Object.entries({ phone: {}, desktop })) {
+  for (const colorScheme of ["light", "dark"]) {
+    test.describe(`${size} ${colorScheme}`, () => {
+      test.use({ ...options, colorScheme });
+
+      test("every screen", async ({ page, daemon }) => {
+        await page.goto(daemon.link);
+        await expect(page.getByText("Mock mode")).toBeVisible();
+        await inspect(page, "welcome");
+
+        await page.getByRole("button", { name: "Check my battery" }).click();
+        await expect(page.getByText("Your battery is at 76% and discharging.")).toBeVisible();
+        await expect(page.locator(".battery")).toContainText("29.4 °C");
+        await expect(page.getByText(/Tokens: [\d,]+ in, \d+ out · estimated/)).toBeVisible();
+        await inspect(page, "battery");
+
+        await say(page, "Text 202-555-0100 I'm on my way");
+        await expect(button(page, "Always allow")).toBeEnabled();
+        await inspect(page, "card");
+        await button(page, "Always allow").click();
+        await expect(page.getByText("I handed your text to Android")).toBeVisible();
+
+        await say(page, "Read missing.txt");
+        await expect(page.locator('.tool-card[data-status="failed"]')).toContainText("There is no");
+        await settled(page);
+        await page.getByRole("button", { name: "Read missing.txt" }).click();
+        await inspect(page, "failure");
+
+        await say(page, "What can you do?");
+        await expect(page.locator(".code")).toContainText("--port 8787");
+        await settled(page);
+        await inspect(page, "markdown");
+
+        await page.getByRole("link", { name: "Hub" }).click();
+        await expect(page.locator(".figures").first()).toContainText("failed: 1");
+        await inspect(page, "hub");
+
+        await page.getByRole("link", { name: "Settings" }).click();
+        await expect(page.getByRole("link", { name: "Audit log" })).toBeVisible();
+        await inspect(page, "settings");
+        const landmarks = {
+          model: "OpenRouter",
+          mode: "Chat only",
+          tools: "shell_exec",
+          grants: "only 2025550100",
+          devices: "This browser",
+          audit: "you allowed it for good",
+          appearance: "简体中文",
+        };
+        for (const [part, text] of Object.entries(landmarks)) {
+          await page.goto(`${daemon.url}/#/settings/${part}`);
+          await expect(page.getByText(text)).toBeVisible();
+          await inspect(page, part);
+        }
+      });
+    });
+  }
+}
+
+test.describe("chinese", () => {
+  test.use({ locale: "zh-CN" });
+
+  test("the page follows the browser's language until the owner picks one", async ({ page, daemon }) => {
+    await page.goto(daemon.link);
+    await page.getByRole("button", { name: "查看电量" }).click();
+    await expect(page.getByText("电量为 76%")).toBeVisible();
+    await say(page, "给 202-555-0100 发短信：我在路上");
+    await expect(button(page, "允许一次")).toBeEnabled();
+    await inspect(page, "card");
+    await button(page, "允许一次").click();
+    await expect.poll(() => daemon.sent()).toMatchObject([{ target: "2025550100", text: "我在路上" }]);
+
+    await page.goto(`${daemon.url}/#/settings/appearance`);
+    await page.getByRole("radio", { name: "深色" }).check();
+    await page.getByRole("radio", { name: "English" }).check();
+    await page.reload();
+    await expect(page.getByRole("heading", { name: "Appearance" })).toBeVisible();
+    await expect(page.locator("body")).toHaveCSS("background-color", "rgb(19, 23, 21)");
+  });
+});

@@ -1,0 +1,67 @@
+import { FlaskConical, LayoutGrid, type LucideIcon, MessageCircle, Settings2, WifiOff } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { online } from "../api/events";
+import { settings } from "../api/settings";
+import { RequestsElsewhere, RequestsHere } from "../features/approvals/Requests";
+import { waitingCalls } from "../features/approvals/waiting";
+import { Chat } from "../features/chat/Chat";
+import { Logo } from "../ui/controls";
+import { type Phrase, t } from "../ui/i18n";
+import { lazy } from "../ui/lazy";
+import { route } from "../ui/route";
+
+const Hub = lazy(async () => (await import("../features/hub/Hub")).Hub);
+const Settings = lazy(async () => (await import("../features/settings/Settings")).Settings);
+
+const tabs: [name: string, label: Phrase, icon: LucideIcon][] = [
+  ["chat", "Chat", MessageCircle],
+  ["hub", "Hub", LayoutGrid],
+  ["settings", "Settings", Settings2],
+];
+
+export function Shell() {
+  const [first, inner] = route.value;
+  const tab = tabs.some(([name]) => name === first) ? first : "chat";
+  const sessionId = tab === "chat" ? inner : undefined;
+  // The Chat tab leads back to the conversation that was open.
+  const lastChat = useRef("#/chat");
+  if (tab === "chat") lastChat.current = sessionId ? `#/chat/${sessionId}` : "#/chat";
+
+  return (
+    <div class="shell">
+      <header class="banners">
+        {settings.value?.mock && (
+          <p class="banner">
+            <FlaskConical />
+            {t("Mock mode: scripted model, simulated phone")}
+          </p>
+        )}
+        {!online.value && (
+          <p class="banner bad" role="status">
+            <WifiOff />
+            {t("Joey is not answering. Reconnecting…")}
+          </p>
+        )}
+        <RequestsElsewhere sessionId={sessionId} />
+      </header>
+      <main>
+        {tab === "chat" && (
+          <Chat id={sessionId} waiting={<RequestsHere sessionId={sessionId} />} waitingCalls={waitingCalls.value} />
+        )}
+        {tab === "hub" && <Hub />}
+        {tab === "settings" && <Settings section={inner} />}
+      </main>
+      <nav class="tabs" aria-label={t("Main")}>
+        <span class="wide-only">
+          <Logo size={36} />
+        </span>
+        {tabs.map(([name, label, Icon]) => (
+          <a key={name} href={name === "chat" ? lastChat.current : `#/${name}`} aria-current={name === tab && "page"}>
+            <Icon />
+            {t(label)}
+          </a>
+        ))}
+      </nav>
+    </div>
+  );
+}

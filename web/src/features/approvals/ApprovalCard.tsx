@@ -1,0 +1,104 @@
+import { Info, TriangleAlert } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { api, byId, type Schemas } from "../../api/client";
+import { Failure, useAction } from "../../ui/async";
+import { type Phrase, t, translated } from "../../ui/i18n";
+import { Facts, RiskBadge, sourceName, ToolIcon, toolTitle } from "../../ui/tools";
+import { Countdown } from "./Countdown";
+import { type Card, dismiss } from "./waiting";
+
+type Decision = Schemas["Answer"]["decision"];
+
+/** A card can appear under a finger that was on its way to something else. */
+const ARMING_MS = 600;
+const LONGEST_SUBJECT = 60;
+
+const lasting: [Decision, Phrase][] = [
+  ["allow_session", "Allow in this chat"],
+  ["allow_always", "Always allow"],
+  ["deny_always", "Never allow this tool"],
+];
+
+function reach({ subjects, answers }: Card): string {
+  if (!answers.includes("allow_always")) return t("For the future");
+  if (subjects.length === 0) return t("For the future: any use of this tool");
+  const subject = subjects.join(", ");
+  if (subject.length > LONGEST_SUBJECT) return t("For the future: only exactly this");
+  return t("For the future: only {subject}", { subject });
+}
+
+export function ApprovalCard({ card }: { card: Card }) {
+  const [armed, setArmed] = useState(false);
+  const action = useAction();
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const answer = (decision: Decision, label: string, look: string) => (
+    <button
+      key={decision}
+      type="button"
+      class={`button ${look}`}
+      disabled={!armed || action.busy}
+      onClick={() =>
+        action.run(async () => {
+          await api.POST("/api/approvals/{id}", { ...byId(card.id), body: { decision } });
+          dismiss(card.id);
+        })
+      }
+    >
+      {label}
+    </button>
+  );
+
+  const [first] = card.calls;
+  const several = card.calls.length > 1;
+  const title = toolTitle(card.name, several || card.risk === "danger" || !first ? card.title : first.summary);
+  return (
+    <section class={`request ${card.risk}`} aria-label={t("Joey asks first")}>
+      <div class="stack">
+        <header>
+          <ToolIcon name={card.name} />
+          <div class="grow">
+            <h2>{several ? `${title} × ${card.calls.length}` : title}</h2>
+            <div class="spread">
+              <RiskBadge risk={card.risk} />
+              {card.source !== "page" && <small class="grow">{sourceName(card.source)}</small>}
+              <Countdown until={card.expires_at} />
+            </div>
+          </div>
+        </header>
+        {card.calls.map((call) => (
+          <Facts key={call.id} facts={call.fields} />
+        ))}
+        {card.reasons.map(({ code, text }) => {
+          const grave = code === "outside" || code === "maybe_done";
+          return (
+            <p key={code} class={grave ? "reason grave" : "reason"}>
+              {grave ? <TriangleAlert /> : <Info />}
+              {translated(`reason.${code}`) ?? text}
+            </p>
+          );
+        })}
+        <Failure error={action.error} />
+        <div class="pair">
+          {answer("deny", t("Deny"), "")}
+          {answer(
+            "allow_once",
+            several ? t("Allow all {count}", { count: card.calls.length }) : t("Allow once"),
+            "primary",
+          )}
+        </div>
+      </div>
+      <footer>
+        <small>{reach(card)}</small>
+        <div>
+          {lasting.map(
+            ([decision, label]) => card.answers.includes(decision) && answer(decision, t(label), "quiet small"),
+          )}
+        </div>
+      </footer>
+    </section>
+  );
+}

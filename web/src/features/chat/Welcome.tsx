@@ -1,0 +1,42 @@
+import { BatteryMedium, FileX, type LucideIcon, MessageSquareText, NotebookPen, Send, Sparkles } from "lucide-preact";
+import { settings } from "../../api/settings";
+import { Logo } from "../../ui/controls";
+import { type Phrase, t } from "../../ui/i18n";
+
+type Example = [icon: LucideIcon, prompt: Phrase, shows: Phrase];
+
+const battery: Example = [BatteryMedium, "Check my battery", "Runs at once"];
+
+const scripted: Example[] = [
+  [Sparkles, "What can you do?", "A streamed answer"],
+  battery,
+  [Send, "Text 202-555-0100 I'm on my way", "Asks you first"],
+  [FileX, "Read missing.txt", "An honest failure"],
+];
+
+const everyday: Example[] = [
+  battery,
+  [MessageSquareText, "Sum up my latest texts", "Asks you first"],
+  [NotebookPen, "Save a note: buy bread", "Kept in the workspace"],
+];
+
+export function Welcome({ onPick }: { onPick(prompt: string): void }) {
+  return (
+    <div class="welcome">
+      <Logo size={56} />
+      <h2>{t("What can I do for you?")}</h2>
+      <p class="hint">{t("I live in this phone, and I ask before I act.")}</p>
+      <div class="examples">
+        {(settings.value?.mock ? scripted : everyday).map(([Icon, prompt, shows]) => (
+          <button key={prompt} type="button" class="row" onClick={() => onPick(t(prompt))}>
+            <Icon />
+            <span class="grow">
+              {t(prompt)}
+              <small>{t(shows)}</small>
+            </span>
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

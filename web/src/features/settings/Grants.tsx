@@ -1,0 +1,99 @@
+import { KeyRound, SlidersHorizontal, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { api, byId, type Schemas } from "../../api/client";
+import { Failure, Loaded, useAction, useLoad } from "../../ui/async";
+import { Empty, Field, Form, IconButton, Sheet } from "../../ui/controls";
+import { moment } from "../../ui/format";
+import { type Phrase, t } from "../../ui/i18n";
+import { toolTitle } from "../../ui/tools";
+import { asNumber } from "./SavedField";
+import { loadToolsAndGrants } from "./Tools";
+
+type Grant = Schemas["Grant"];
+
+const effects: Record<Grant["effect"], [Phrase, string]> = {
+  allow: ["Allowed", "safe"],
+  ask: ["Always asks", "write"],
+  deny: ["Never allowed", "danger"],
+};
+
+function conditions(grant: Grant): string {
+  return [
+    grant.session_id ? t("In one conversation") : t("Everywhere"),
+    grant.pins_code && t("while the workspace's code is unchanged"),
+    grant.daily_limit && t("{used} of {limit} used today", { used: grant.used_today, limit: grant.daily_limit }),
+    grant.expires_at && t("until {time}", { time: moment(grant.expires_at) }),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** A time as a datetime-local input holds it. */
+function localInput(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+function Limits({ grant, onClose }: { grant: Grant; onClose(): void }) {
+  const [daily, setDaily] = useState(String(grant.daily_limit ?? ""));
+  const [until, setUntil] = useState(grant.expires_at ? localInput(grant.expires_at) : "");
+  const action = useAction();
+  const save = () =>
+    action.run(async () => {
+      const limits = { daily_limit: asNumber(daily), expires_at: until ? new Date(until).toISOString() : undefined };
+      await api.PUT("/api/grants/{id}/limits", { ...byId(grant.id), body: limits });
+      onClose();
+    });
+  return (
+    <Sheet title={t("Limits")} onClose={onClose}>
+      <Form onSubmit={save}>
+        <Field label={t("Uses a day")} placeholder={t("No limit")} kind="numeric" value={daily} onInput={setDaily} />
+        <Field label={t("Expires")} kind="datetime-local" value={until} onInput={setUntil} />
+        <Failure error={action.error} />
+        <button type="submit" class="button primary" disabled={action.busy}>
+          {t("Save")}
+        </button>
+      </Form>
+    </Sheet>
+  );
+}
+
+export function Grants() {
+  const [editing, setEditing] = useState<Grant>();
+  const load = useLoad(loadToolsAndGrants, [editing]);
+  const action = useAction();
+  const revoke = (id: string) => action.run(() => api.DELETE("/api/grants/{id}", byId(id)).then(load.reload));
+  return (
+    <Loaded from={load}>
+      {([tools, { items }]) => (
+        <>
+          <Failure error={action.error} />
+          {items.length === 0 && (
+            <Empty icon={KeyRound}>{t("When you give a card a lasting answer, it is listed here.")}</Empty>
+          )}
+          <ul class="group">
+            {items.map((grant) => (
+              <li key={grant.id} class="row">
+                <span class="grow">
+                  <span class={`badge ${effects[grant.effect][1]}`}>{t(effects[grant.effect][0])}</span>
+                  <span class="block">
+                    {toolTitle(grant.tool, tools.items.find(({ name }) => name === grant.tool)?.title ?? grant.tool)}
+                  </span>
+                  {grant.subject && (
+                    <code class="block subject">{t("only {subject}", { subject: grant.subject })}</code>
+                  )}
+                  <small>{conditions(grant)}</small>
+                </span>
+                {grant.effect === "allow" && (
+                  <IconButton icon={SlidersHorizontal} label={t("Limits")} onClick={() => setEditing(grant)} />
+                )}
+                <IconButton icon={Trash2} label={t("Revoke")} onClick={() => revoke(grant.id)} />
+              </li>
+            ))}
+          </ul>
+          {editing && <Limits grant={editing} onClose={() => setEditing(undefined)} />}
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,82 @@
+import { Ban, Check, ChevronDown, CircleHelp, type LucideIcon, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Schemas } from "../api/client";
+import { Explanation, Spinner } from "./async";
+import { duration } from "./format";
+import { type Phrase, t } from "./i18n";
+import { Output, ResultView, shownAtOnce } from "./results";
+import { Facts, factsOf, ToolIcon, toolTitle } from "./tools";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  summary: string;
+  input: unknown;
+  result?: Schemas["Result"];
+}
+
+const statuses: Record<Schemas["Result"]["status"], [LucideIcon, Phrase]> = {
+  ok: [Check, "Done"],
+  failed: [X, "Failed"],
+  denied: [Ban, "Not run"],
+  unsupported: [Ban, "Not available"],
+  unknown: [CircleHelp, "Outcome unknown"],
+};
+
+function Status({ result }: { result?: Schemas["Result"] }) {
+  if (!result) return <Spinner />;
+  const [Icon, name] = statuses[result.status];
+  const ran = result.status === "ok" || result.status === "failed";
+  return (
+    <small class="status">
+      <Icon />
+      {t(name)}
+      {ran && ` · ${duration(result.duration_ms)}`}
+    </small>
+  );
+}
+
+interface Props {
+  call: ToolCall;
+  /** A line under the title. With one, nothing more shows until the card is opened. */
+  caption?: ComponentChildren;
+}
+
+/** A call: what it was, how it ended, and on a tap its input and raw result. */
+export function ToolCard({ call: { name, summary, input, result }, caption }: Props) {
+  const [open, setOpen] = useState(false);
+  const inputs = open ? factsOf(input) : [];
+  const showError = result?.error && (open || (!caption && result.code !== "denied_by_owner"));
+  const showData = result?.data != null && (open || (!caption && shownAtOnce.has(name)));
+  return (
+    <div class="tool-card" data-status={result?.status}>
+      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <ToolIcon name={name} />
+        <span class="grow">
+          <span class="title">{toolTitle(name, summary)}</span>
+          {result && <Status result={result} />}
+          {caption && <small>{caption}</small>}
+        </span>
+        {result ? <ChevronDown class="chevron" /> : <Status />}
+      </button>
+      {(open || showError || showData) && (
+        <div class="stack tight">
+          <Facts facts={inputs} />
+          {showError && (
+            <p class="error">
+              <Explanation code={result.code} message={result.error ?? ""} />
+            </p>
+          )}
+          {showData && <ResultView name={name} data={result.data} />}
+          {open && (
+            <details>
+              <summary>{t("Raw form")}</summary>
+              <Output text={JSON.stringify({ name, input, result }, null, 2)} />
+            </details>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

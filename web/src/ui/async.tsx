@@ -1,0 +1,115 @@
+import { CircleAlert, LoaderCircle } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type ApiError, asApiError } from "../api/client";
+import { online } from "../api/events";
+import { t, translated } from "./i18n";
+
+export interface Load<T> {
+  data?: T;
+  error?: ApiError;
+  reload(): void;
+}
+
+/** Loads when shown, when an input changes, and when the daemon comes back. */
+export function useLoad<T>(load: () => Promise<T>, inputs: unknown[] = []): Load<T> {
+  const [state, setState] = useState<{ data?: T; error?: ApiError }>({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    let current = true;
+    load().then(
+      (data) => current && setState({ data }),
+      (error) => current && setState((before) => ({ data: before.data, error: asApiError(error) })),
+    );
+    return () => {
+      current = false;
+    };
+  }, [round, online.value, ...inputs]);
+  return { ...state, reload: () => setRound((before) => before + 1) };
+}
+
+export interface Action {
+  busy: boolean;
+  error?: ApiError;
+  run(work: () => Promise<unknown>): Promise<void>;
+}
+
+/** Tracks something that the owner set off. */
+export function useAction(): Action {
+  const [state, setState] = useState<{ busy: boolean; error?: ApiError }>({ busy: false });
+  async function run(work: () => Promise<unknown>) {
+    setState({ busy: true });
+    try {
+      await work();
+      setState({ busy: false });
+    } catch (error) {
+      setState({ busy: false, error: asApiError(error) });
+    }
+  }
+  return { ...state, run };
+}
+
+export const Spinner = () => <LoaderCircle class="spinner" />;
+
+/** The daemon's words, under a translation where there is one: the details are only in the original. */
+export function Explanation({ code, message }: { code?: string; message: string }) {
+  const translation = translated(`code.${code}`);
+  return (
+    <span class="explanation">
+      {translation ?? message}
+      {translation && <small lang="en">{message}</small>}
+    </span>
+  );
+}
+
+export function Failure({ error, retry }: { error?: { code: string; message: string }; retry?: () => void }) {
+  if (!error) return null;
+  return (
+    <div class="callout bad" role="alert">
+      <CircleAlert />
+      {error.code === "offline" ? (
+        <span class="explanation">{t("Joey is not answering. Check that it is running in Termux.")}</span>
+      ) : (
+        <Explanation code={error.code} message={error.message} />
+      )}
+      {retry && (
+        <button type="button" class="button small" onClick={retry}>
+          {t("Retry")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Loading() {
+  return (
+    <div class="loading" role="status" aria-label={t("Loading")}>
+      <Spinner />
+    </div>
+  );
+}
+
+/** Shows the loading and failed states around what children makes of the data. */
+export function Loaded<T>({ from, children }: { from: Load<T>; children: (data: T) => ComponentChildren }) {
+  return (
+    <>
+      <Failure error={from.error} retry={from.reload} />
+      {from.data !== undefined ? children(from.data) : !from.error && <Loading />}
+    </>
+  );
+}
+
+/** A list that the daemon gives out in pages. `more` is set while there is another. */
+export function usePages<T>(page: (cursor?: string) => Promise<{ items: T[]; next?: string }>, inputs: unknown[] = []) {
+  const [wanted, setWanted] = useState(1);
+  const list = useLoad(async () => {
+    let { items, next } = await page();
+    for (let loaded = 1; loaded < wanted && next; loaded++) {
+      const following = await page(next);
+      items = items.concat(following.items);
+      next = following.next;
+    }
+    return { items, next };
+  }, [wanted, ...inputs]);
+  return { list, more: list.data?.next ? () => setWanted(wanted + 1) : undefined };
+}
