@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// lab owns the scratch folder and the daemons of one run.
+type lab struct {
+	ctx      context.Context
+	dir      string
+	programs []*program
+	daemons  []*daemon
+	// rests is the one idle minute that several rows read.
+	rests func() ([]*rest, error)
+}
+
+func newLab(ctx context.Context, programs []*program) (*lab, error) {
+	for _, p := range programs {
+		var err error
+		if p.binary, err = filepath.Abs(p.binary); err == nil {
+			_, err = exec.LookPath(p.binary)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s's binary cannot be run; build it first: %w", p.name, err)
+		}
+	}
+	dir, err := os.MkdirTemp("", "joey-bench-")
+	l := &lab{ctx: ctx, dir: dir, programs: programs}
+	l.rests = sync.OnceValues(l.rest)
+	return l, err
+}
+
+func (l *lab) stopDaemons() {
+	for _, d := range l.daemons {
+		d.stop(unix.SIGKILL)
+		d.model.Close()
+	}
+	l.daemons = nil
+}
+
+func (l *lab) close() error {
+	l.stopDaemons()
+	return os.RemoveAll(l.dir)
+}
+
+func (l *lab) sleep(d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-l.ctx.Done():
+	}
+}
+
+// await polls finely enough to time a start, which Go's timers are too coarse for.
+func (l *lab) await(what string, done func() bool) error {
+	for deadline := time.Now().Add(patience); !done(); {
+		if time.Now().After(deadline) || l.ctx.Err() != nil {
+			return fmt.Errorf("gave up waiting for %s", what)
+		}
+		_ = unix.Nanosleep(new(unix.NsecToTimespec(200e3)), nil)
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	// turnsPerChat keeps a short conversation short, however many turns are sampled.
+	turnsPerChat = 10
+	longHistory  = 1000
+	readsPerTurn = 5
+)
+
+// chat is one conversation.
+type chat struct {
+	*daemon
+	id string
+	// send returns once the program has the message.
+	send  func(text string) (ending, error)
+	close func()
+	// decide answers a card. Without it, a card fails the turn.
+	decide func() string
+}
+
+// ending waits for a turn's end and returns the reply.
+type ending func() (string, error)
+
+// turn times a message to the end of its answer. The model makes the calls first.
+func (c *chat) turn(text string, calls ...call) (time.Duration, error) {
+	c.lab.sleep(time.Until(c.ready))
+	defer func() { c.ready = time.Now().Add(c.turnGap + time.Duration(len(calls))*c.callGap) }()
+	c.model.plan(calls...)
+	var reply string
+	took, err := stopwatch(func() error {
+		end, err := c.send(text)
+		if err == nil {
+			reply, err = end()
+		}
+		return err
+	})
+	return took, cmp.Or(err, expect(reply == answer, "the reply was %q, not the model's", reply))
+}
+
+// chats samples turns, starting a new conversation after every few. Connecting is not timed.
+func (d *daemon) chats(length int, turn func(*chat) (time.Duration, error)) sample {
+	var c *chat
+	taken := 0
+	return func() (_ time.Duration, err error) {
+		if taken%length == 0 {
+			if c, err = d.open(d, ""); err != nil {
+				return 0, err
+			}
+		}
+		if taken++; taken%length == 0 {
+			defer c.close()
+		}
+		return turn(c)
+	}
+}
+
+func hello(c *chat) (time.Duration, error) { return c.turn("hello") }
+
+func plainTurns(d *daemon) (sample, error) { return d.chats(turnsPerChat, hello), nil }
+
+// readingTurns writes new files for each turn, so that only a real read can bring their text to the model.
+func readingTurns(d *daemon) (sample, error) {
+	serial := 0
+	return d.chats(turnsPerChat, func(c *chat) (time.Duration, error) {
+		var calls []call
+		var contents []string
+		for i := range readsPerTurn {
+			serial++
+			name, content := fmt.Sprintf("note-%d.txt", i), strings.Repeat(fmt.Sprintf("word%011d.", serial), 1<<10/16)
+			if err := writeFile(d.path(name), content); err != nil {
+				return 0, err
+			}
+			calls, contents = append(calls, d.read(name)), append(contents, content)
+		}
+		took, err := c.turn("read my five notes", calls...)
+		for _, content := range contents {
+			err = cmp.Or(err, expect(d.model.mentions(content) == 1, "a file that was read did not reach the model whole"))
+		}
+		return took, err
+	}), nil
+}
+
+// longChat returns a conversation of longHistory messages.
+func longChat(d *daemon) (*chat, error) {
+	c, err := d.open(d, "")
+	if err != nil {
+		return nil, err
+	}
+	return c, repeat(longHistory/2, func() (time.Duration, error) { return hello(c) })
+}
+
+func longTurns(d *daemon) (sample, error) {
+	c, err := longChat(d)
+	return func() (time.Duration, error) {
+		took, err := hello(c)
+		sent := d.model.mentions(`"role":"user"`) + d.model.mentions(answer)
+		return took, cmp.Or(err, expect(sent >= longHistory, "only %d messages reached the model", sent))
+	}, err
+}
+
+// exercise is a spell of ordinary use: 200 turns, of which one in five reads five files.
+func exercise(d *daemon) error {
+	reading, err := readingTurns(d)
+	if err != nil {
+		return err
+	}
+	return errors.Join(repeat(160, d.chats(turnsPerChat, hello)), repeat(40, reading))
+}
+
+func restart(d *daemon) (sample, error) {
+	return func() (time.Duration, error) {
+		d.stop(syscall.SIGTERM)
+		return d.start()
+	}, exercise(d)
+}
