@@ -8,7 +8,7 @@ export default defineConfig({
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,
-  timeout: 120_000,
+  timeout: 90_000,
   expect: { timeout: 20_000 },
   reporter: "list",
   use: {
@@ -18,5 +18,6 @@ export default defineConfig({
     hasTouch: true,
     isMobile: true,
     locale: "en-GB",
+    actionTimeout: 20_000,
   },
 });

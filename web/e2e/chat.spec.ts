@@ -39,6 +39,7 @@ test("after a kill the page says what was interrupted, and keeps the draft that 
   await expect(page.getByText("Joey was shut down in the middle of this turn")).toBeVisible();
   await expect(page.locator(".tool-card")).toContainText("Not run");
   await expect(page.locator(".request")).toHaveCount(0);
+  await expect(page.getByRole("alert")).toHaveCount(0);
   await inspect(page, "interrupted");
   await page.reload();
   await button(page, "Send").click();
@@ -118,7 +119,7 @@ test.describe("with a model server", () => {
     page,
     daemon,
   }) => {
-    let release;
+    let release = () => {};
     const next = () =>
       new Promise((resolve) => {
         release = resolve;

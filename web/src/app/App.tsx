@@ -5,6 +5,7 @@ import { loadSettings, settings } from "../api/settings";
 import { followWaiting } from "../features/approvals/waiting";
 import { Pairing } from "../features/pairing/Pairing";
 import { Loaded, useLoad } from "../ui/async";
+import { Logo } from "../ui/controls";
 import { lazy } from "../ui/lazy";
 import { redirect, route } from "../ui/route";
 import { Shell } from "./Shell";
@@ -28,7 +29,11 @@ function Paired() {
   if (!load.data) {
     return (
       <main class="solo">
-        <Loaded from={load}>{() => null}</Loaded>
+        <div class="stack roomy">
+          {load.error && <Logo size={56} />}
+          <Loaded from={load}>{() => null}</Loaded>
+          {load.error?.code === "offline" && <pre class="output">joey serve</pre>}
+        </div>
       </main>
     );
   }

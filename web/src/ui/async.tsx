@@ -37,6 +37,9 @@ export interface Action {
 /** Tracks something that the owner set off. */
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: ApiError }>({ busy: false });
+  useEffect(() => {
+    if (online.value && state.error?.code === "offline") setState({ busy: false });
+  }, [online.value]);
   async function run(work: () => Promise<unknown>) {
     setState({ busy: true });
     try {
@@ -51,12 +54,17 @@ export function useAction(): Action {
 
 export const Spinner = () => <LoaderCircle class="spinner" />;
 
+/** Text in which commands stand between backticks. */
+export function Commands({ text }: { text: string }) {
+  return <>{text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>;
+}
+
 /** The daemon's words, under a translation where there is one: the details are only in the original. */
 export function Explanation({ code, message }: { code?: string; message: string }) {
   const translation = translated(`code.${code}`);
   return (
     <span class="explanation">
-      {translation ?? message}
+      <Commands text={translation ?? message} />
       {translation && <small lang="en">{message}</small>}
     </span>
   );

@@ -66,9 +66,9 @@ export const chinese = {
   "This conversation has read {outside}, so Joey takes extra care before sending anything out.":
     "这个对话读取过{outside}，Joey 在向外发送内容前会格外谨慎。",
   "Time left to answer": "剩余回答时间",
-  "Allow in this chat": "本对话内允许",
+  "Allow in chat": "本对话内允许",
   "Always allow": "始终允许",
-  "Never allow this tool": "永远禁用此工具",
+  "Block this tool": "禁用此工具",
   "For the future": "今后",
   "For the future: any use of this tool": "今后：此工具的任何调用",
   "For the future: only exactly this": "今后：仅限完全相同的操作",
@@ -160,7 +160,8 @@ export const chinese = {
   Revoke: "撤销",
   "Open Joey in the other browser and type this code, or use a link. It works once, for ten minutes.":
     "在另一个浏览器中打开 Joey 并输入此配对码，或使用链接。十分钟内有效，仅限一次。",
-  "To reach Joey from another device, start it with --lan.": "要从其他设备访问，请用 --lan 启动 Joey。",
+  "To reach Joey from another device, start it as `joey serve --lan`.":
+    "要从其他设备访问，请用 `joey serve --lan` 启动 Joey。",
   "Copy it now. It is not shown again.": "请立即复制，之后不会再显示。",
   Name: "名称",
   Access: "权限",
@@ -281,7 +282,7 @@ export const all = {
   "code.command_failed": "命令执行失败。",
   "code.command_timeout": "命令超时，已被终止。",
   "code.disk_full": "磁盘已满，无法保存。请释放空间后重试。",
-  "code.pairing_failed": "链接或配对码无效、已使用或已过期。请运行 joey open 获取新的。",
+  "code.pairing_failed": "链接或配对码无效、已使用或已过期。请运行 `joey open` 获取新的。",
   "code.config_value": "这个值无效。",
   "code.llm_not_set": "还没有设置模型。请前往“设置 > 模型”。",
   "code.llm_key": "服务商不接受这个 API 密钥。请在“设置 > 模型”中粘贴有效密钥。",

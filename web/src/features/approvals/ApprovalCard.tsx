@@ -14,9 +14,9 @@ const ARMING_MS = 600;
 const LONGEST_SUBJECT = 60;
 
 const lasting: [Decision, Phrase][] = [
-  ["allow_session", "Allow in this chat"],
+  ["allow_session", "Allow in chat"],
   ["allow_always", "Always allow"],
-  ["deny_always", "Never allow this tool"],
+  ["deny_always", "Block this tool"],
 ];
 
 function reach({ subjects, answers }: Card): string {

@@ -1,5 +1,5 @@
 import { Hand } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Sheet } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { ApprovalCard } from "./ApprovalCard";
@@ -15,7 +15,18 @@ function First({ items: [item] }: { items: (Card | Question)[] }) {
 
 /** What waits in one conversation. */
 export function RequestsHere({ sessionId }: { sessionId?: string }) {
-  return <First items={waiting.value.filter((item) => sessionId && item.session_id === sessionId)} />;
+  const items = waiting.value.filter((item) => sessionId && item.session_id === sessionId);
+  const place = useRef<HTMLDivElement>(null);
+  // An owner who has scrolled back would otherwise let it expire unseen.
+  useEffect(() => {
+    place.current?.scrollIntoView({ block: "nearest" });
+  }, [items[0]?.id]);
+  if (items.length === 0) return null;
+  return (
+    <div ref={place}>
+      <First items={items} />
+    </div>
+  );
 }
 
 /** A banner for what waits anywhere but in the conversation on screen. */

@@ -2,7 +2,7 @@ import { Activity, Smartphone, SquareTerminal, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, body, byId, type Schemas } from "../../api/client";
 import { settings } from "../../api/settings";
-import { Failure, Loaded, useAction, useLoad } from "../../ui/async";
+import { Commands, Failure, Loaded, useAction, useLoad } from "../../ui/async";
 import { Choice, CopyButton, Field, Form, IconButton, Sheet } from "../../ui/controls";
 import { moment } from "../../ui/format";
 import { t } from "../../ui/i18n";
@@ -32,7 +32,11 @@ function Invitation() {
           {[...new Set([`${location.origin}/${new URL(links[0] ?? "").hash}`, ...links])].map((link) => (
             <Copyable key={link} text={link} />
           ))}
-          {links.length === 1 && <p class="hint">{t("To reach Joey from another device, start it with --lan.")}</p>}
+          {links.length === 1 && (
+            <p class="hint">
+              <Commands text={t("To reach Joey from another device, start it as `joey serve --lan`.")} />
+            </p>
+          )}
         </>
       )}
     </Loaded>
