@@ -26,6 +26,8 @@ formatters:
     - gofumpt
     - goimports
   settings:
+    gofumpt:
+      module-path: joey
     goimports:
       local-prefixes:
         - joey
