@@ -35,8 +35,9 @@ type ruleInput struct {
 }
 
 type runInput struct {
-	Name    string `path:"name"`
-	RawBody []byte `contentType:"application/json"`
+	Name string `path:"name"`
+	// RawBody names no content type, or huma would insist on a JSON string.
+	RawBody []byte
 }
 
 func (s *Server) toolRoutes() {
