@@ -36,7 +36,7 @@ func askCommand(g *globals) *cobra.Command {
 				return err
 			}
 			request.Message = strings.Join(words, " ")
-			if request.Piped, err = readPipe(); err != nil {
+			if request.Piped, err = readPipe(ctx); err != nil {
 				return err
 			}
 			if request.Message == "" {
@@ -62,22 +62,35 @@ func askCommand(g *globals) *cobra.Command {
 }
 
 // readPipe reads one byte past the limit, so that the daemon refuses what is too long.
-func readPipe() (string, error) {
+func readPipe(ctx context.Context) (string, error) {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		return "", nil
 	}
 	decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, session.MaxMessage+1))
-	if len(text) > session.MaxMessage {
-		return string(text), err
+	// Nothing interrupts a read of standard input, so Ctrl-C leaves it behind.
+	var text []byte
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = io.ReadAll(io.LimitReader(decoded, session.MaxMessage+1))
+		read <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", errReported
+	case err := <-read:
+		if len(text) > session.MaxMessage {
+			return string(text), err
+		}
+		return strings.TrimRight(string(text), "\r\n"), err
 	}
-	return strings.TrimRight(string(text), "\r\n"), err
 }
 
 // envelope is what every event has, and what the last one adds.
 type envelope struct {
 	Type       string           `json:"type"`
 	SessionID  string           `json:"session_id"`
+	TurnID     string           `json:"turn_id"`
 	StopReason agent.StopReason `json:"stop_reason"`
 }
 
@@ -106,7 +119,12 @@ func ask(ctx context.Context, daemon *client, request server.ChatRequest, asJSON
 		owner.handle(lasting, head.Type, data)
 		switch {
 		case head.Type == "session":
-			defer context.AfterFunc(ctx, func() { _ = daemon.call(lasting, "POST /api/sessions/"+head.SessionID+"/stop", nil, nil) })()
+			stop := "POST /api/sessions/" + head.SessionID + "/stop?turn_id=" + head.TurnID
+			defer context.AfterFunc(ctx, func() {
+				if err := daemon.call(lasting, stop, nil, nil); err != nil {
+					aside("joey: %v", fault.From(err))
+				}
+			})()
 		case head.Type == "done" && head.StopReason == agent.Answered:
 			return nil
 		case head.Type == "done":

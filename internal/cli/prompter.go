@@ -78,6 +78,9 @@ func (p *prompter) prompt(ctx context.Context, id, text string, parse func(line 
 	p.prompts.Go(func() {
 		p.turn.Lock()
 		defer p.turn.Unlock()
+		if open.Err() != nil {
+			return // It was settled elsewhere while an earlier prompt was on screen.
+		}
 		terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 		if err != nil {
 			aside("\n%s\nThere is no terminal to answer in. Answer in the page, or it expires.", text)

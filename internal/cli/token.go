@@ -31,6 +31,7 @@ func tokenCommand(g *globals) *cobra.Command {
 			}
 			var issued access.Issued
 			if err = daemon.call(command.Context(), "POST /api/devices", request, &issued); fault.Is(err, "not_running") {
+				aside("Joey is not running on %s, so the token works once it does. For mock mode, add --mock.", daemon.home)
 				issued, err = mintOffline(command.Context(), daemon.home, request)
 			}
 			if err == nil {

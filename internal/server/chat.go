@@ -25,6 +25,11 @@ type transcriptInput struct {
 	Paged
 }
 
+type stopInput struct {
+	ByID
+	TurnID string `query:"turn_id" doc:"Stop only this turn. If it is still queued, its message is taken back"`
+}
+
 func (s *Server) chatRoutes() {
 	raw(s, "POST /api/chat", "Send a message and stream its turn, which goes on if the client leaves", eventStream, s.chat)
 	raw(s, "GET /api/events", "Stream everything live; Last-Event-ID resumes", eventStream, s.events)
@@ -36,8 +41,8 @@ func (s *Server) chatRoutes() {
 		func(ctx context.Context, in *transcriptInput) (*session.Transcript, error) {
 			return s.Sessions.Transcript(ctx, in.ID, in.Cursor, in.Limit)
 		})
-	command(s, "POST /api/sessions/{id}/stop", "Stop the running turn and its processes", func(ctx context.Context, in *ByID) error {
-		return s.Sessions.Stop(ctx, in.ID)
+	command(s, "POST /api/sessions/{id}/stop", "Stop the running turn and its processes", func(ctx context.Context, in *stopInput) error {
+		return s.Sessions.Stop(ctx, in.ID, in.TurnID)
 	})
 }
 

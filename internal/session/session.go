@@ -91,6 +91,14 @@ func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error)
 	defer s.release(c)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if s.lifetime.Err() != nil {
+		return nil, &fault.Error{
+			Kind:    fault.Conflict,
+			Code:    "shutting_down",
+			Message: "Joey is shutting down, so the message was not sent.",
+			Fix:     "Send it again once Joey is back.",
+		}
+	}
 	if len(c.turns) > maxQueued {
 		return nil, &fault.Error{
 			Kind:    fault.Conflict,
@@ -169,8 +177,9 @@ func (s *Service) enqueue(c *conversation, t *turn, opened bool) {
 	})
 }
 
-// Stop ends a conversation's running turn and its child processes. Queued messages go on.
-func (s *Service) Stop(ctx context.Context, id string) error {
+// Stop ends one turn of a conversation and its child processes; with no turnID, the one that runs.
+// Other queued messages go on.
+func (s *Service) Stop(ctx context.Context, id, turnID string) error {
 	c, err := s.acquire(ctx, id)
 	if err != nil {
 		return err
@@ -178,9 +187,24 @@ func (s *Service) Stop(ctx context.Context, id string) error {
 	defer s.release(c)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.turns) > 0 {
+	switch i := slices.IndexFunc(c.turns, func(t *turn) bool { return turnID == "" || t.id == turnID }); {
+	case i == 0:
 		c.turns[0].stop()
+	case i > 0:
+		return c.takeBack(ctx, i)
 	}
+	return nil
+}
+
+// takeBack removes a queued turn from the store too, so that no restart runs it.
+func (c *conversation) takeBack(ctx context.Context, i int) error {
+	t := c.turns[i]
+	if err := c.commit(ctx, tool.Written, func(ctx context.Context, q *db.Queries) error { return q.CloseTurn(ctx, t.id) }); err != nil {
+		return err
+	}
+	c.turns = slices.Delete(c.turns, i, i+1)
+	t.publish(Remark{Code: "taken_back", Message: "The message was taken back before its turn."})
+	t.finish(Done{StopReason: agent.Stopped})
 	return nil
 }
 

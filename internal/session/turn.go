@@ -35,6 +35,13 @@ type turn struct {
 
 func (t *turn) publish(body event.Body) { t.Events.Publish(t.ctx, body) }
 
+// finish publishes the turn's last event.
+func (t *turn) finish(done Done) {
+	t.publish(done)
+	t.track.End()
+	t.stop()
+}
+
 // opening returns the changes that move the prompt from the queue into the history.
 func (t *turn) opening() []store.Change {
 	t.message = &llm.Message{Role: llm.User, Text: t.prompt, Context: clock(t.sentAt.In(t.Now().Location()))}
@@ -46,7 +53,6 @@ func (t *turn) opening() []store.Change {
 
 // run takes the turn to its end and returns the next one, if that should run now.
 func (t *turn) run() (next *turn) {
-	defer t.stop()
 	t.begin()
 	loop := agent.Loop{Model: t.Model, MaxSteps: t.Config().Agent.MaxSteps, OnDelta: func(delta llm.Delta) {
 		if delta.Reasoning {
@@ -91,8 +97,7 @@ func (t *turn) end(outcome agent.Outcome) (next *turn) {
 		t.publish(Failure{Code: problem.Code, Message: problem.Error() + " This turn is held in memory until it can be saved."})
 		t.unsaved, outcome.Reason = append(t.unsaved, t), agent.Failed
 	}
-	t.publish(Done{StopReason: outcome.Reason, Usage: outcome.Usage})
-	t.track.End()
+	t.finish(Done{StopReason: outcome.Reason, Usage: outcome.Usage})
 
 	t.turns = slices.Delete(t.turns, 0, 1)
 	if len(t.turns) == 0 {
@@ -100,8 +105,8 @@ func (t *turn) end(outcome agent.Outcome) (next *turn) {
 	}
 	if agent.ShuttingDown(t.turns[0].ctx) {
 		for _, waiting := range t.turns {
-			waiting.publish(Done{StopReason: agent.Interrupted})
-			waiting.track.End()
+			waiting.publish(Remark{Code: "still_queued", Message: "Joey is shutting down. This message is stored, and runs once Joey is back."})
+			waiting.finish(Done{StopReason: agent.Interrupted})
 		}
 		return nil
 	}
