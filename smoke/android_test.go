@@ -128,7 +128,7 @@ func TestAndroidBuildInABareTermux(t *testing.T) {
 	r.write("workspace/notes.md", "old")
 	r.model.On("save", use("file_write", `{"path":"notes.md","content":"new"}`), use("file_read", `{"path":"notes.md"}`, "file_list", "{}"),
 		use("file_delete", `{"path":"notes.md"}`), say("Done."))
-	turn := r.approved("", "save")
+	turn := r.approved("save")
 	card := turn.Until("approval")
 	equal(t, []string{r.read("workspace/notes.md")}, "new")
 	r.Answer(card, "allow_once")

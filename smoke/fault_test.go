@@ -146,7 +146,7 @@ func TestBrokenConfigIsNamedAndLeftAlone(t *testing.T) {
 	r := newRig(t)
 	for config, words := range map[string][]string{
 		"{\n\"llm\": {\"api_key\": \"" + chattest.Key + "\"\n\"model\": \"m\"}}": {"config.json", "line 3"},
-		`{"permisions": {"mode": "auto"}}`:                                       {"config.json", "permisions"},
+		`{"permits": {"mode": "auto"}}`:                                          {"config.json", "permits"},
 		`{"permissions": {"mode": "yes"}}`:                                       {"permissions.mode", "approve, auto or chat"},
 		`{"server": {"approval_timeout": "soon"}}`:                               {"server.approval_timeout", "number"},
 	} {

@@ -51,7 +51,7 @@ func TestEndingAtEachPointOfATurn(t *testing.T) {
 		},
 		"SMS command running": {script: []reply{text("once")}, statuses: []string{"unknown"}, texts: 1, reach: (*rig).smsRunning},
 		"after the result": {script: []reply{text("once"), held("")}, statuses: []string{"ok"}, texts: 1, reach: func(r *rig) *apitest.Stream {
-			turn := r.approved("", "go")
+			turn := r.approved("go")
 			turn.Until("tool_result")
 			return turn
 		}},

@@ -110,9 +110,6 @@ func (r *rig) configure(sections object) {
 func (r *rig) write(name, content string) {
 	path := filepath.Join(r.home, name)
 	must(r.t, os.MkdirAll(filepath.Dir(path), 0o700))
-	// A child forked meanwhile would hold the file open for writing, and it could then not be run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
 	must(r.t, os.WriteFile(path, []byte(content), 0o700))
 }
 
@@ -205,7 +202,9 @@ func (r *rig) sent() (texts []string) {
 const number = "+12025550100"
 
 // text is a reply that sends an SMS.
-func text(words string) reply { return use("sms_send", apitest.JSON(object{"to": number, "text": words})) }
+func text(words string) reply {
+	return use("sms_send", apitest.JSON(object{"to": number, "text": words}))
+}
 
 func shell(command string) reply { return use("shell_exec", apitest.JSON(object{"command": command})) }
 
@@ -217,10 +216,10 @@ func (r *rig) allowTexts() {
 	r.Do("POST /api/grants", object{"tool": "sms_send", "effect": "allow", "subject": number})
 }
 
-// approved sends a message and allows its first card.
-func (r *rig) approved(session, message string) *apitest.Stream {
+// approved starts a conversation and allows its first card.
+func (r *rig) approved(message string) *apitest.Stream {
 	r.t.Helper()
-	turn := r.Send(session, message)
+	turn := r.Send("", message)
 	r.Answer(turn.Until("approval"), "allow_once")
 	return turn
 }
@@ -229,7 +228,7 @@ func (r *rig) approved(session, message string) *apitest.Stream {
 func (r *rig) spawning() (turn *apitest.Stream, pids []int) {
 	r.t.Helper()
 	r.model.On("spawn", shell(`sleep 120 & a=$!; setsid sleep 120 & b=$!; env -i sleep 120 & echo $$ $a $b $! >pids; wait`), say("Over."))
-	turn = r.approved("", "spawn")
+	turn = r.approved("spawn")
 	eventually(r.t, "the command runs", func() bool { return strings.HasSuffix(r.read("workspace/pids"), "\n") })
 	for word := range strings.FieldsSeq(r.read("workspace/pids")) {
 		pid, err := strconv.Atoi(word)
@@ -269,5 +268,5 @@ func prompts(transcript apitest.Doc) (texts []string) {
 func (r *rig) approvedShell(command string) apitest.Doc {
 	r.t.Helper()
 	r.model.On("run it", shell(command), say("Done."))
-	return r.approved("", "run it").Ends("end_turn").All("tool_result").At("0.result")
+	return r.approved("run it").Ends("end_turn").All("tool_result").At("0.result")
 }

@@ -76,15 +76,17 @@ func TestSafeCallsRunSideBySideAndResultsKeepTheirOrder(t *testing.T) {
 func TestLikeCallsShareACard(t *testing.T) {
 	r := running(t)
 	r.model.On("go", reply{Calls: slices.Concat(text("one").Calls, text("two").Calls)}, say("Sent."))
-	r.approved("", "go").Ends("end_turn").All("approval").Is("#", 1).Is("0.calls.#", 2)
+	r.approved("go").Ends("end_turn").All("approval").Is("#", 1).Is("0.calls.#", 2)
 	equal(t, r.sent(), number+" one", number+" two")
 }
 
 func TestRefusedCallNeverRunsAndIsNotPutToTheOwnerAgain(t *testing.T) {
 	for decision, settle := range map[string]func(*rig, *apitest.Stream, apitest.Doc){
-		"deny":      func(r *rig, _ *apitest.Stream, card apitest.Doc) { r.Answer(card, "deny") },
-		"expired":   func(*rig, *apitest.Stream, apitest.Doc) {},
-		"withdrawn": func(r *rig, turn *apitest.Stream, _ apitest.Doc) { r.Do("POST /api/sessions/"+turn.Session+"/stop", nil) },
+		"deny":    func(r *rig, _ *apitest.Stream, card apitest.Doc) { r.Answer(card, "deny") },
+		"expired": func(*rig, *apitest.Stream, apitest.Doc) {},
+		"withdrawn": func(r *rig, turn *apitest.Stream, _ apitest.Doc) {
+			r.Do("POST /api/sessions/"+turn.Session+"/stop", nil)
+		},
 	} {
 		t.Run(decision, func(t *testing.T) {
 			r := running(t)
@@ -140,7 +142,7 @@ func TestRepeatingAFailingCallStopsTheTurn(t *testing.T) {
 func TestWrongArgumentsGoBackToTheModel(t *testing.T) {
 	r := running(t)
 	r.model.On("go", use("sms_send", `{"to":`), use("sms_send", `{"to":"+12025550100"}`), use("sms_send", `["hi"]`), text("mended"), say("Sent."))
-	turn := r.approved("", "go").Ends("end_turn")
+	turn := r.approved("go").Ends("end_turn")
 	equal(t, turn.All("tool_result").Column("", "result.status"), "failed", "failed", "failed", "ok")
 	apitest.Parse(t, r.model.Requests()[2].Last()).Is("status", "failed").Has("error", "text")
 	equal(t, r.sent(), number+" mended")
@@ -256,7 +258,7 @@ func TestLongResultIsPagedWhole(t *testing.T) {
 		}
 		return say("Read it all.")
 	}})
-	turn := r.approved("", "go").Ends("end_turn")
+	turn := r.approved("go").Ends("end_turn")
 
 	var want, paged strings.Builder
 	for line := range 9000 {
@@ -276,7 +278,7 @@ func TestOutsideTextMarkSurvivesARestart(t *testing.T) {
 	r := running(t)
 	r.model.On("read", use("sms_list", "{}"), held("You have"))
 	r.model.On("send", text("hi"), say("Over."))
-	turn := r.approved("", "read")
+	turn := r.approved("read")
 	turn.Until("text")
 	r.kill()
 	r.start().Transcript(turn.Session).Is("session.outside", "text messages")

@@ -32,10 +32,14 @@ func listen(ctx context.Context, port int, lan bool) ([]net.Listener, error) {
 	// Browsers try ::1 first for "localhost", so an app that held it would be handed the page's token.
 	second, err := network.Listen(ctx, "tcp", net.JoinHostPort("::1", strconv.Itoa(portOf(first))))
 	switch {
+	case errors.Is(err, syscall.EADDRINUSE) && port == 0:
+		// Holding the first meanwhile keeps the system from picking it again.
+		defer func() { _ = first.Close() }()
+		return listen(ctx, 0, lan)
 	case errors.Is(err, syscall.EADDRINUSE):
 		return nil, errors.Join(err, first.Close())
 	case err != nil:
-		return []net.Listener{first}, nil //nolint:nilerr // Without IPv6 nobody else can listen there either.
+		return []net.Listener{first}, nil // Without IPv6 nobody else can listen there either.
 	}
 	return []net.Listener{first, second}, nil
 }

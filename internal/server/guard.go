@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -12,6 +13,9 @@ import (
 	"joey/internal/access"
 	"joey/internal/fault"
 	"joey/internal/tool"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxPublicBody bounds what anyone without a token can make the daemon read.
@@ -91,7 +95,10 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, maxBody int64)
 		s.fail(w, errBodyTooLarge)
 		return
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+	if r.ContentLength != 0 {
+		// A body sent from a file starts with a BOM if that is how the file was saved.
+		r.Body = http.MaxBytesReader(w, io.NopCloser(transform.NewReader(r.Body, unicode.BOMOverride(transform.Nop))), maxBody)
+	}
 	// Every body is JSON, whatever `curl -d` calls it.
 	r.Header.Set("Content-Type", "application/json")
 	s.mux.ServeHTTP(w, r)

@@ -17,7 +17,8 @@ const (
 	// heartbeat lets a client tell a quiet stream from a dead one.
 	heartbeat = 25 * time.Second
 	// stallLimit is how long a client may take no data before it is dropped.
-	stallLimit = 30 * time.Second
+	// It runs from the last event, so it must outlast a quiet spell.
+	stallLimit = heartbeat + 30*time.Second
 	streamName = "events"
 )
 
@@ -76,7 +77,7 @@ type streamWriter struct {
 
 // Flush follows each event.
 func (w *streamWriter) Flush() {
-	_ = w.control.SetWriteDeadline(time.Now().Add(heartbeat + stallLimit))
+	_ = w.control.SetWriteDeadline(time.Now().Add(stallLimit))
 	if w.unwritten.Add(-1) <= 0 && w.control.Flush() != nil {
 		w.broken()
 	}

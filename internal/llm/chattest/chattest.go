@@ -26,7 +26,8 @@ const (
 	// Unscripted answers a message that has no script.
 	Unscripted = "Nothing to do."
 	// InputTokens and OutputTokens are the usage of every reply.
-	InputTokens, OutputTokens = 100, 7
+	InputTokens  = 100
+	OutputTokens = 7
 )
 
 // Call is a tool call, with its arguments as the model writes them.
