@@ -77,7 +77,7 @@ func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) t
 	if verdict.Err != nil {
 		return verdict
 	}
-	switch maybeDone, err := g.maybeDone(ctx, caller, call); {
+	switch maybeDone, err := g.maybeDone(ctx, call); {
 	case err != nil:
 		return undecided(err)
 	case maybeDone:
@@ -158,13 +158,14 @@ func hasEffect(grants []db.Grant, effect Effect) bool {
 	return slices.ContainsFunc(grants, func(grant db.Grant) bool { return Effect(grant.Effect) == effect })
 }
 
-// maybeDone reports whether the same call lately ended as unknown. No grant covers sending a text twice.
-func (g *Gate) maybeDone(ctx context.Context, caller tool.Caller, call *tool.Call) (bool, error) {
-	if call.Risk == tool.Safe {
+// maybeDone reports whether the same call lately ended as unknown, for any caller, and has not
+// succeeded since. No grant covers sending a text twice.
+func (g *Gate) maybeDone(ctx context.Context, call *tool.Call) (bool, error) {
+	if call.Risk == tool.Safe || !call.Changes {
 		return false, nil
 	}
 	count, err := g.options.Store.Read.CountUnknownCalls(ctx, db.CountUnknownCallsParams{
-		SessionID: caller.SessionID, Tool: call.Name, Input: string(call.Input), CreatedAt: time.Now().Add(-repeatWindow).UnixMilli(),
+		Tool: call.Name, Input: string(call.LoggedInput), CreatedAt: time.Now().Add(-repeatWindow).UnixMilli(),
 	})
 	return count > 0, err
 }

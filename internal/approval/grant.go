@@ -86,8 +86,30 @@ func (g *Gate) Grant(ctx context.Context, t *tool.Tool, terms Terms) (id string,
 	if err := terms.check(t); err != nil {
 		return "", err
 	}
+	if terms.Subject, err = subject(t, terms.Subject); err != nil {
+		return "", err
+	}
 	id = store.NewID()
 	return id, g.options.Store.WriteSynced(ctx, grantChange(id, terms))
+}
+
+// subject keeps the owner from storing a deny that no call would ever match.
+func subject(t *tool.Tool, typed string) (string, error) {
+	switch {
+	case typed == "":
+		return "", nil
+	case t.Subject != nil:
+		// An empty subject would widen the grant to every call.
+		if cleaned, err := t.Subject(typed); cleaned != "" || err != nil {
+			return cleaned, err
+		}
+	}
+	return "", &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "grant_bad_subject",
+		Message: fmt.Sprintf("No call of %s has the subject %q.", t.Name, tool.Clip(typed, 80)),
+		Fix:     "Leave the subject out, to cover the whole tool.",
+	}
 }
 
 // SetRule makes effect the one rule for any use of a tool. An empty effect leaves it to its tier.

@@ -1,6 +1,9 @@
 package tool
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+)
 
 // Decision names what let a call run or stopped it. An owner's answer is one too.
 type Decision string
@@ -36,6 +39,8 @@ type Call struct {
 	Record
 	Tool   *Tool
 	Action Action
+	// LoggedInput is the input as the audit log keeps it, without secrets.
+	LoggedInput json.RawMessage
 
 	run     func(context.Context, Caller) (any, error)
 	decided bool

@@ -53,6 +53,9 @@ func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) [
 			running.Wait()
 		}
 		if !call.decided {
+			if i > 0 {
+				refreshCode(calls[i:])
+			}
 			s.decide(ctx, calls[i:])
 		}
 		switch {
@@ -120,7 +123,7 @@ func (s step) freeze(call *Call, request Request) (err error) {
 		return err
 	}
 	call.Input, call.Action, call.run = frozen.input, frozen.action, frozen.run
-	call.Summary = Visible(frozen.action.Summary)
+	call.Summary, call.LoggedInput = Visible(frozen.action.Summary), RedactJSON(frozen.input, s.redact)
 	if s.caller.Barred[call.Fingerprint()] {
 		return &fault.Error{
 			Kind:    fault.Denied,
@@ -130,6 +133,18 @@ func (s step) freeze(call *Call, request Request) (err error) {
 		}
 	}
 	return nil
+}
+
+// refreshCode lets the gate judge the code that earlier calls of the step have left.
+func refreshCode(calls []*Call) {
+	for _, call := range calls {
+		if call.decided || call.Tool != calls[0].Tool || call.Action.CodeHash == "" {
+			continue
+		}
+		if now, err := call.Tool.freeze(call.Input); err == nil {
+			call.Action.CodeHash, call.Action.AlwaysAsk = now.action.CodeHash, now.action.AlwaysAsk
+		}
+	}
 }
 
 // decide settles the first call and every later call of the same tool, so that they share a card.

@@ -8,23 +8,21 @@ import (
 )
 
 const countUnknownCalls = `-- name: CountUnknownCalls :one
-SELECT count(*) FROM calls WHERE status = 'unknown' AND session_id = ? AND tool = ? AND input = ? AND created_at > ?
+SELECT count(*) FROM calls AS doubt
+WHERE doubt.status = 'unknown' AND doubt.tool = ? AND doubt.input = ? AND doubt.created_at > ? AND NOT EXISTS (
+    SELECT 1 FROM calls AS later
+    WHERE later.position > doubt.position AND later.status = 'ok' AND later.tool = doubt.tool AND later.input = doubt.input
+)
 `
 
 type CountUnknownCallsParams struct {
-	SessionID string
 	Tool      string
 	Input     string
 	CreatedAt int64
 }
 
 func (q *Queries) CountUnknownCalls(ctx context.Context, arg CountUnknownCallsParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countUnknownCalls,
-		arg.SessionID,
-		arg.Tool,
-		arg.Input,
-		arg.CreatedAt,
-	)
+	row := q.db.QueryRowContext(ctx, countUnknownCalls, arg.Tool, arg.Input, arg.CreatedAt)
 	var count int64
 	err := row.Scan(&count)
 	return count, err

@@ -47,7 +47,7 @@ CREATE TABLE calls (
     result     TEXT NOT NULL  -- tool.Result as JSON
 ) STRICT;
 CREATE INDEX calls_open ON calls (position) WHERE status = '';
-CREATE INDEX calls_unknown ON calls (session_id, tool) WHERE status = 'unknown';
+CREATE INDEX calls_unknown ON calls (tool, created_at) WHERE status = 'unknown';
 
 CREATE TABLE grants (
     id          TEXT PRIMARY KEY NOT NULL,
@@ -87,7 +87,7 @@ CREATE TABLE counters (
     PRIMARY KEY (day, name, label)
 ) STRICT, WITHOUT ROWID;
 
--- Workspace files written under the outside-text mark.
+-- Workspace files written under the outside-text mark, each by its path and by /inode/time.
 CREATE TABLE marked_files (
     path    TEXT PRIMARY KEY NOT NULL,
     outside TEXT NOT NULL

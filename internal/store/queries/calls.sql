@@ -13,4 +13,8 @@ SELECT * FROM calls WHERE position < ? ORDER BY position DESC LIMIT ?;
 SELECT * FROM calls WHERE status = '';
 
 -- name: CountUnknownCalls :one
-SELECT count(*) FROM calls WHERE status = 'unknown' AND session_id = ? AND tool = ? AND input = ? AND created_at > ?;
+SELECT count(*) FROM calls AS doubt
+WHERE doubt.status = 'unknown' AND doubt.tool = ? AND doubt.input = ? AND doubt.created_at > ? AND NOT EXISTS (
+    SELECT 1 FROM calls AS later
+    WHERE later.position > doubt.position AND later.status = 'ok' AND later.tool = doubt.tool AND later.input = doubt.input
+);

@@ -1,0 +1,151 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+
+	"joey/internal/fault/faulttest"
+	"joey/internal/store/db"
+)
+
+func open(t *testing.T, dir string) *Store {
+	t.Helper()
+	s, err := Open(t.Context(), dir)
+	faulttest.OK(t, err)
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func put(name, value string) Change {
+	return func(ctx context.Context, q *db.Queries) error {
+		return q.PutSecret(ctx, db.PutSecretParams{Name: name, Sealed: []byte(value)})
+	}
+}
+
+func wantNames(t *testing.T, read *db.Queries, want string) {
+	t.Helper()
+	rows, err := read.ListSecrets(t.Context())
+	var got string
+	for _, row := range rows {
+		got += row.Name
+	}
+	if got != want || err != nil {
+		t.Errorf("the database holds %q (%v), want %q", got, err, want)
+	}
+}
+
+func TestWriteIsAllOrNothing(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a b?c#d%20é")
+	faulttest.OK(t, os.Mkdir(dir, 0o700))
+	s := open(t, dir)
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	faulttest.OK(t, s.Write(stopped, put("a", "x")))
+	err := s.WriteSynced(stopped, put("b", "x"), func(context.Context, *db.Queries) error {
+		wantNames(t, s.Read, "a") // A reader neither waits nor sees half.
+		return errors.ErrUnsupported
+	})
+	if !errors.Is(err, errors.ErrUnsupported) || put("c", "x")(t.Context(), s.Read) == nil {
+		t.Errorf("a failed change gave %v, or a reader could write", err)
+	}
+	func() {
+		defer func() { _ = recover() }()
+		_ = s.Write(t.Context(), put("d", "x"), func(context.Context, *db.Queries) error { panic("boom") })
+	}()
+	faulttest.OK(t, s.WriteSynced(t.Context(), put("e", "x")))
+	faulttest.OK(t, s.Close())
+	if wantNames(t, open(t, dir).Read, "ae"); s.Size() == 0 {
+		t.Error("the database is not in its folder")
+	}
+}
+
+func TestOnlySyncedWritesWaitForTheDisk(t *testing.T) {
+	s := open(t, t.TempDir())
+	var levels []int
+	note := func(ctx context.Context, _ *db.Queries) error {
+		levels = append(levels, 0)
+		return s.writer.DB.QueryRowContext(ctx, "PRAGMA synchronous").Scan(&levels[len(levels)-1])
+	}
+	faulttest.OK(t, errors.Join(s.WriteSynced(t.Context(), note), s.Write(t.Context(), note), s.WriteSynced(t.Context(), note)))
+	if normal, full := 1, 2; [3]int(levels) != [3]int{full, normal, full} {
+		t.Errorf("got the levels %v", levels)
+	}
+}
+
+func TestFullDiskLosesNothing(t *testing.T) {
+	s := open(t, t.TempDir())
+	faulttest.OK(t, s.Write(t.Context(), put("a", "x")))
+	_, err := s.writer.DB.ExecContext(t.Context(), "PRAGMA max_page_count=1")
+	faulttest.OK(t, err)
+	faulttest.Want(t, s.Write(t.Context(), put("b", "x"), put("c", strings.Repeat("x", 1<<20))), "disk_full")
+	faulttest.OK(t, s.Write(t.Context(), put("d", "x")))
+	wantNames(t, s.Read, "ad")
+}
+
+func TestTwoOpenersAtOnce(t *testing.T) {
+	dir := t.TempDir()
+	var openers sync.WaitGroup
+	for _, name := range []string{"a", "b", "c", "d"} {
+		openers.Go(func() {
+			s, err := Open(t.Context(), dir)
+			if err == nil {
+				err = errors.Join(s.Write(t.Context(), put(name, "x")), s.Close())
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	openers.Wait()
+	wantNames(t, open(t, dir).Read, "abcd")
+}
+
+// upgrade applies a later release's migration, as that release would.
+func upgrade(t *testing.T, s *Store, statements string) error {
+	first, err := embedded.ReadFile("migrations/0001_core.sql")
+	faulttest.OK(t, err)
+	return apply(t.Context(), s.writer.DB, s.path, fstest.MapFS{
+		"0001_core.sql": {Data: first}, "9999_later.sql": {Data: []byte("-- +goose Up\n" + statements)},
+	})
+}
+
+func TestUpgradeKeepsACopyAndCannotBeOpenedByThisVersion(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	faulttest.OK(t, s.Write(t.Context(), put("a", "x")))
+	if upgrade(t, s, "DELETE FROM secrets;\nNONSENSE;") == nil {
+		t.Error("a broken migration passed")
+	}
+	wantNames(t, s.Read, "a")
+	faulttest.OK(t, upgrade(t, s, "DELETE FROM secrets;"))
+	wantNames(t, s.Read, "")
+
+	copies, _ := filepath.Glob(s.path + ".format-*")
+	if len(copies) != 1 {
+		t.Fatalf("the copies are %q", copies)
+	}
+	kept, err := sql.Open("sqlite", copies[0])
+	faulttest.OK(t, err)
+	defer func() { _ = kept.Close() }()
+	wantNames(t, db.New(kept), "a")
+
+	_, err = Open(t.Context(), dir)
+	faulttest.Want(t, err, "database_newer", "format 9999")
+}
+
+func TestDamagedDatabaseIsNamedAndLeftAlone(t *testing.T) {
+	path, junk := filepath.Join(t.TempDir(), fileName), strings.Repeat("not a database ", 100)
+	faulttest.OK(t, os.WriteFile(path, []byte(junk), 0o600))
+	_, err := Open(t.Context(), filepath.Dir(path))
+	faulttest.Want(t, err, "database_damaged", path)
+	if left, _ := os.ReadFile(path); string(left) != junk {
+		t.Error("the file was changed")
+	}
+}
