@@ -104,7 +104,9 @@ func (c *Client) receive(ctx context.Context, body []byte, r *reply) error {
 	for event, err := range events {
 		data := strings.TrimSpace(event.Data)
 		switch {
-		case err != nil && r.ended:
+		case event.Type == "error":
+			return c.refused(readComplaint(http.StatusOK, nil, []byte(data)))
+		case r.ended && (err != nil || strings.HasPrefix(data, "{") && !json.Valid([]byte(data))):
 			return nil // Only the usage, which comes last, was lost.
 		case err != nil:
 			return c.interrupted(ctx, err)
@@ -127,8 +129,8 @@ func (c *Client) take(r *reply, data []byte) error {
 	var piece chunk
 	err := json.Unmarshal(data, &piece)
 	if err != nil || piece.failed() {
-		if said := complaint(data); said != "" {
-			return c.refused(http.StatusOK, said, "")
+		if said := readComplaint(http.StatusOK, nil, data); said.words != "" {
+			return c.refused(said)
 		}
 		return c.broken(err)
 	}
@@ -159,7 +161,7 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte) (*h
 	if response.StatusCode != http.StatusOK {
 		defer func() { _ = response.Body.Close() }()
 		text, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
-		return nil, c.refused(response.StatusCode, complaint(text), response.Header.Get("Retry-After"))
+		return nil, c.refused(readComplaint(response.StatusCode, response.Header, text))
 	}
 	return response, nil
 }

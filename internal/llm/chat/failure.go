@@ -3,13 +3,11 @@ package chat
 import (
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"joey/internal/fault"
@@ -25,50 +23,13 @@ func (c *Client) who() string {
 	return c.Provider.Name
 }
 
-// complaint finds the words of an error, in any of the shapes that providers use.
-func complaint(body []byte) string {
-	var document any
-	if json.Unmarshal(body, &document) != nil {
-		if text := strings.TrimSpace(string(body)); !strings.ContainsAny(text, "<{") {
-			return text
-		}
-		return ""
-	}
-	return wordsIn(document)
-}
-
-func wordsIn(value any) string {
-	switch value := value.(type) {
-	case string:
-		return value
-	case []any:
-		if len(value) > 0 {
-			return wordsIn(value[0])
-		}
-	case map[string]any:
-		for _, key := range []string{"error", "x_groq", "message", "detail", "msg", "code", "type"} {
-			if words := wordsIn(value[key]); words != "" {
-				return words
-			}
-		}
-	}
-	return ""
-}
-
 // refused classifies by the words as well as the status, which alone often misleads.
-func (c *Client) refused(status int, said, retryAfter string) error {
-	mentions := func(phrases ...string) bool {
-		for _, phrase := range phrases {
-			if strings.Contains(strings.ToLower(said), phrase) {
-				return true
-			}
-		}
-		return false
-	}
+func (c *Client) refused(said complaint) error {
+	status, mentions := said.status, said.mentions
 	detail := fmt.Sprintf("HTTP %d", status)
-	if said != "" {
+	if said.words != "" {
 		// The key goes before the text is clipped, or half of it could stay.
-		detail = strings.TrimSuffix(tool.Clip(c.Redact(said), 300), ".")
+		detail = strings.TrimSuffix(tool.Clip(c.Redact(said.words), 300), ".")
 	}
 
 	switch {
@@ -80,28 +41,28 @@ func (c *Client) refused(status int, said, retryAfter string) error {
 			Message: fmt.Sprintf("%s did not accept the API key (%s).", c.who(), detail),
 			Fix:     "Paste a valid key in Settings > Model.",
 		}
-	case status == http.StatusPaymentRequired || mentions("insufficient_quota", "current quota", "insufficient balance", "credits"):
+	case mentions("tool_use_failed"):
+		return errBadCall
+	// Gemini words its limit for one minute as a quota too, but then says how long to wait.
+	case status == http.StatusPaymentRequired || mentions("insufficient_quota", "insufficient balance", "credits") ||
+		mentions("current quota") && said.wait <= 0:
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_quota",
 			Message: fmt.Sprintf("%s says that the account's credit or quota is used up (%s).", c.who(), detail),
 			Fix:     "Top it up, wait for the quota to renew, or pick another provider in Settings > Model.",
 		}
 	case status == http.StatusRequestEntityTooLarge || mentions("prompt is too long", "context window", "context length", "context_length",
-		"context size", "exceeds the maximum", "maximum prompt length", "reduce the length"):
+		"context size", "context_size", "exceeds the maximum", "maximum prompt length", "reduce the length"):
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_overflow",
 			Message: fmt.Sprintf("The conversation is too long for this model or plan (%s).", detail),
 			Fix:     "Start a new conversation, or pick a model with a larger context.",
 		}
 	case status == http.StatusTooManyRequests:
-		wait := "a minute"
-		if seconds, err := strconv.ParseFloat(retryAfter, 64); err == nil {
-			wait = fmt.Sprintf("%.0f s", max(seconds, 1))
-		}
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_rate_limit",
 			Message: fmt.Sprintf("%s is limiting requests (%s).", c.who(), detail),
-			Fix:     fmt.Sprintf("Wait %s, then send it again.", wait),
+			Fix:     fmt.Sprintf("Wait %s, then send it again.", said.waitInWords()),
 		}
 	case status == http.StatusNotFound || mentions("model_not_found", "invalid model", "model not exist"):
 		return &fault.Error{
@@ -121,6 +82,12 @@ func (c *Client) refused(status int, said, retryAfter string) error {
 		Message: fmt.Sprintf("%s had an error of its own (%s).", c.who(), detail),
 		Fix:     "Send it again in a moment.",
 	}
+}
+
+var errBadCall = &fault.Error{
+	Kind: fault.Upstream, Code: "llm_bad_call",
+	Message: "The model wrote a tool call that its provider could not read. No tool ran from that reply.",
+	Fix:     "Send it again. If it repeats, pick another model.",
 }
 
 func (c *Client) notAnAPI() error {
@@ -178,7 +145,9 @@ func (c *Client) judge(r *reply) error {
 		return c.broken(nil)
 	case finish == "length" || finish == "model_length" || finish == "max_tokens":
 		return llm.ErrCutOff
-	case finish == "content_filter":
+	case strings.Contains(finish, "malformed_function_call"):
+		return errBadCall
+	case finish == "content_filter" || finish == "refusal":
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_filtered",
 			Message: fmt.Sprintf("%s withheld the reply under its content rules.", c.who()),

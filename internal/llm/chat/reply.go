@@ -102,17 +102,22 @@ func (r *reply) addCall(piece callDelta) {
 }
 
 // continued finds the call that a piece belongs to. Servers leave out the index or the ID,
-// or give every call the same one, so neither can be trusted alone.
+// give every call the same one, or every piece a new ID, so neither can be trusted alone.
 func (r *reply) continued(piece callDelta) *partialCall {
+	name, more := piece.Function.Name, string(piece.Function.Arguments)
+	unknownID := !slices.ContainsFunc(r.calls, func(call *partialCall) bool { return call.id == piece.ID })
 	for _, call := range slices.Backward(r.calls) {
 		if piece.Index != nil && call.index != nil && *piece.Index != *call.index {
 			continue
 		}
 		if piece.ID != "" && call.id != "" && piece.ID != call.id {
+			if unknownID && name == "" && more != "" && !json.Valid(call.arguments) {
+				return call
+			}
 			continue
 		}
-		opensObject := strings.HasPrefix(string(piece.Function.Arguments), "{")
-		if piece.Function.Name != "" && (opensObject || piece.Function.Name != call.name) && json.Valid(call.arguments) {
+		renames, anonymous := name != "" && name != call.name, piece.Index == nil && piece.ID == ""
+		if renames && anonymous || (renames || name != "" && strings.HasPrefix(more, "{")) && json.Valid(call.arguments) {
 			return nil
 		}
 		return call

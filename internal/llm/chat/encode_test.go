@@ -1,0 +1,88 @@
+package chat_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"joey/internal/fault/faulttest"
+	"joey/internal/llm"
+	"joey/internal/tool"
+)
+
+// exchange sends a request as the provider's preset does, and returns the reply and the body sent.
+func exchange(t *testing.T, provider string, request llm.Request, stream string) (*llm.Message, string) {
+	sent := make(chan string, 1)
+	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if !json.Valid(body) || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+key {
+			t.Errorf("bad request to %s: %s", r.URL, body)
+		}
+		sent <- string(body)
+		answers(200, stream)(w, r)
+	})
+	client.Endpoint.Provider = provider
+	client.Provider, _ = llm.FindProvider(provider)
+	message, err := client.Stream(t.Context(), request, func(llm.Delta) {})
+	faulttest.OK(t, err)
+	return message, <-sent
+}
+
+func TestWhatEachProviderGetsBack(t *testing.T) {
+	const (
+		signature = `"extra_content":{"google":{"thought_signature":"sig"}}`
+		details   = `"reasoning_details":[{"index":0,"signature":"s","text":"ab","type":"reasoning.text"}]`
+	)
+	stream := delta(`"reasoning":"hm","reasoning_details":[{"type":"reasoning.text","index":0,"text":"a"}]`) +
+		delta(`"reasoning_details":[{"type":"reasoning.text","index":0,"text":"b","signature":""}]`) +
+		delta(`"reasoning_details":[{"type":"reasoning.text","index":0,"signature":"s"}]`) +
+		calls(`{"id":"call_theirs","function":{"name":"f","arguments":"{}"},`+signature+`}`) + end
+	for _, row := range []struct{ from, to, has, lacks string }{
+		{"gemini", "gemini", signature + ` "tool_call_id":"call_theirs"`, "skip_"},
+		{"openrouter", "openrouter", details + ` "include_usage":true`, `reasoning_content "content":""`},
+		{"deepseek", "deepseek", `"reasoning_content":"hm"`, "tool_choice"},
+		{"openrouter", "deepseek", `"reasoning_content":""`, "reasoning_details extra_content"},
+		{"deepseek", "gemini", "skip_thought_signature_validator", `"sig" reasoning`},
+		{"deepseek", "groq", `"tool_call_id":"000000001","name":"f"`, "reasoning"},
+		{"gemini", "mistral", `"id":"000000001" "tool_call_id":"000000001"`, "stream_options extra_content call_theirs"},
+	} {
+		reply, _ := exchange(t, row.from, llm.Request{}, stream)
+		history := []*llm.Message{{Role: llm.User, Text: "go"}, reply, reply.Calls[0].Answer(reply.Origin, "ok")}
+		exchange(t, row.from, llm.Request{Messages: history}, hi+end) // What this caches must not reach another provider.
+		_, body := exchange(t, row.to, llm.Request{Messages: history, NoCalls: true}, hi+end)
+		for parts, want := range map[string]bool{row.has: true, row.lacks: false} {
+			for part := range strings.FieldsSeq(parts) {
+				if strings.Contains(body, part) != want {
+					t.Errorf("%s to %s is wrong about %s: %s", row.from, row.to, part, body)
+				}
+			}
+		}
+	}
+}
+
+func TestBrokenCallDoesNotPoisonTheHistory(t *testing.T) {
+	history := []*llm.Message{{Role: llm.Assistant, Calls: []llm.Call{{ID: "123456789", Name: "no such!", Arguments: `{"a":`}}}}
+	if _, body := exchange(t, "custom", llm.Request{Messages: history}, hi+end); !strings.Contains(body, `{"name":"unknown_tool","arguments":"{}"}`) {
+		t.Errorf("sent %s", body)
+	}
+}
+
+func TestEachRequestBeginsWithTheLast(t *testing.T) {
+	request := llm.Request{System: "s", Tools: []*tool.Tool{tool.New(tool.Spec[struct{}, bool]{Info: tool.Info{Name: "f"}})}}
+	var previous string
+	for step := range 4 {
+		request.Messages = append(request.Messages, &llm.Message{Role: llm.User, Text: "a <b> \"c\"", Context: "noon"})
+		request.NoCalls = step == 3
+		reply, body := exchange(t, "deepseek", request, delta(`"reasoning_content":"hm"`)+oneCall+end)
+		if !strings.HasPrefix(body, previous) || strings.Contains(body, `"tool_choice":"none"`) != request.NoCalls {
+			t.Fatalf("%s\ncame after\n%s", body, previous)
+		}
+		previous = strings.TrimSuffix(body, "]}")
+		// A restart loads the history from its stored form.
+		stored := tool.JSON(append(request.Messages, reply, reply.Calls[0].Answer(reply.Origin, "ok")))
+		request.Messages = nil
+		faulttest.OK(t, json.Unmarshal(stored, &request.Messages))
+	}
+}
