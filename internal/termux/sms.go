@@ -76,7 +76,7 @@ func Number(typed string) (string, error) {
 		text = strings.Replace(text, "(0)", "", 1) // As in +44 (0)20: not dialled from abroad.
 	}
 	text = strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.In(r, unicode.Pd, unicode.Cf) || strings.ContainsRune("().", r) {
+		if unicode.IsSpace(r) || unicode.In(r, unicode.Pd, unicode.Cf) || strings.ContainsRune("().\u2212", r) {
 			return -1
 		}
 		return r

@@ -119,7 +119,9 @@ func (p *Phone) act(ctx context.Context, command Command, stdin string, args ...
 		return err
 	}
 	// Killing the command does not cancel its work in the app, whoever kills it.
-	if result.ExitCode > 128 {
+	// Half an answer is the app crashing, at a point that we cannot know.
+	text := strings.TrimSpace(result.Stdout)
+	if result.ExitCode > 128 || strings.HasPrefix(text, "{") && !json.Valid([]byte(text)) {
 		return &fault.Error{
 			Kind:    fault.Unknown,
 			Code:    "termux_unconfirmed",

@@ -67,6 +67,7 @@ func sendSMS(phone *termux.Phone) *tool.Tool {
 			Name: "sms_send", Family: "sms", Title: "Send a text message", Risk: tool.Danger, Sends: true,
 			Doc:      "Send a text message. It cannot be recalled.",
 			Keywords: []string{"text", "message", "reply", "短信", "消息", "信息", "回复", "发送"},
+			Subject:  termux.Number,
 			Missing:  needs(phone, termux.SMSSend),
 		},
 		Prepare: func(in *sendInput) (action tool.Action, err error) {
