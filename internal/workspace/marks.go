@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"math"
@@ -19,11 +20,26 @@ const CommandOutput = "command output"
 // clockSlack allows for file times, which come from a coarser clock than time.Now.
 const clockSlack = 10 * time.Millisecond
 
+// markKeys are what a file's mark is kept under: its path, which outlasts an edit, and its
+// identity, which outlasts a move of the file or its folder. Info is nil where there is no file.
+func markKeys(path string, info fs.FileInfo) []string {
+	if info == nil {
+		return []string{path}
+	}
+	return []string{path, identity(info)}
+}
+
+// identity starts with a slash, as no clean path does. The time tells apart the users of one inode.
+func identity(info fs.FileInfo) string {
+	return fmt.Sprintf("/%d/%d", info.Sys().(*syscall.Stat_t).Ino, info.ModTime().UnixNano())
+}
+
 // mark returns the outside text that a file holds, or "".
 func (w *Workspace) mark(ctx context.Context, path string, info fs.FileInfo) (string, error) {
-	outside, err := w.store.Read.FileMark(ctx, path)
-	if !errors.Is(err, sql.ErrNoRows) {
-		return outside, err
+	for _, key := range markKeys(path, info) {
+		if outside, err := w.store.Read.FileMark(ctx, key); !errors.Is(err, sql.ErrNoRows) {
+			return outside, err
+		}
 	}
 	// A command can set the first time to anything, and a later rename moves the second.
 	times := []int64{info.ModTime().UnixNano()}
@@ -38,15 +54,27 @@ func (w *Workspace) mark(ctx context.Context, path string, info fs.FileInfo) (st
 	return "", nil
 }
 
-func (w *Workspace) setMark(ctx context.Context, path, outside string) error {
+func (w *Workspace) setMark(ctx context.Context, keys []string, outside string) error {
 	return w.store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error {
-		return q.MarkFile(ctx, db.MarkFileParams{Path: path, Outside: outside})
+		for _, key := range keys {
+			if err := q.MarkFile(ctx, db.MarkFileParams{Path: key, Outside: outside}); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
 // clearMark may fail without harm: a mark too many only costs a card.
-func (w *Workspace) clearMark(ctx context.Context, path string) {
-	if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) error { return q.UnmarkFile(ctx, path) }); err != nil {
+func (w *Workspace) clearMark(ctx context.Context, keys []string) {
+	if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) error {
+		for _, key := range keys {
+			if err := q.UnmarkFile(ctx, key); err != nil {
+				return err
+			}
+		}
+		return nil
+	}); err != nil {
 		slog.Warn("could not clear a file's mark", "error", err)
 	}
 }

@@ -35,6 +35,8 @@ type Text struct {
 	Content string `json:"content"`
 	// NextOffset is where to read on, if there is more.
 	NextOffset int64 `json:"next_offset,omitempty"`
+	// Note says where the content is not faithful to the file.
+	Note string `json:"note,omitempty"`
 
 	outside string
 }
@@ -72,6 +74,9 @@ func (w *Workspace) Read(ctx context.Context, path string, offset int64) (*Text,
 	text := &Text{Path: path, Size: info.Size(), Content: tool.Prefix(string(content), ReadLimit)}
 	if len(text.Content) < len(content) {
 		text.NextOffset = offset + int64(len(text.Content))
+	}
+	if text.Content = strings.ToValidUTF8(text.Content, "\uFFFD"); strings.Contains(text.Content, "\uFFFD") {
+		text.Note = "Some of this file is not UTF-8, and shows as \uFFFD. Convert it, as with iconv, before you change it, or that text is lost."
 	}
 	if text.outside, err = w.mark(ctx, path, info); err != nil {
 		return nil, err

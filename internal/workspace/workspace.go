@@ -86,6 +86,9 @@ func outside(path string) error {
 
 // explain puts a file system error in the owner's terms.
 func explain(path string, err error) error {
+	if renaming, ok := errors.AsType[*os.LinkError](err); ok {
+		err = &fs.PathError{Op: renaming.Op, Path: path, Err: renaming.Err}
+	}
 	pathError, isPathError := errors.AsType[*fs.PathError](err)
 	switch {
 	case err == nil:
@@ -97,7 +100,7 @@ func explain(path string, err error) error {
 			Message: fmt.Sprintf("There is no %q in the workspace.", path),
 			Fix:     "List the folder to see what is there.",
 		}
-	case strings.Contains(err.Error(), "path escapes"):
+	case isPathError && strings.Contains(pathError.Err.Error(), "path escapes"):
 		return outside(path)
 	case isPathError && fault.From(err).Kind != fault.NoSpace:
 		return &fault.Error{

@@ -18,28 +18,32 @@ func (w *Workspace) Write(ctx context.Context, path, content, outside string) (c
 		return false, err
 	}
 	defer func() { _ = root.Close() }()
-	mode, created := fs.FileMode(0o600), true
-	if info, err := root.Stat(path); err == nil && info.IsDir() {
+	mode := fs.FileMode(0o600)
+	old, err := root.Stat(path)
+	if err == nil && old.IsDir() {
 		return false, explain(path, &fs.PathError{Err: syscall.EISDIR})
 	} else if err == nil {
-		mode, created = info.Mode().Perm(), false
+		mode = old.Mode().Perm()
 	}
 	// The mark goes on before the content and comes off after it, so that a kill cannot wash it off.
-	if outside != "" {
-		if err := w.setMark(ctx, path, outside); err != nil {
-			return false, err
+	if err := replace(root, path, content, mode, func(staged fs.FileInfo) error {
+		if outside == "" {
+			return nil
 		}
-	}
-	if err := replace(root, path, content, mode); err != nil {
+		return w.setMark(ctx, markKeys(path, staged), outside)
+	}); err != nil {
 		return false, explain(path, err)
 	}
 	if outside == "" {
-		w.clearMark(ctx, path)
+		w.clearMark(ctx, markKeys(path, old))
+	} else if old != nil {
+		w.clearMark(ctx, []string{identity(old)})
 	}
-	return created, nil
+	return old == nil, nil
 }
 
-func replace(root *os.Root, path, content string, mode fs.FileMode) error {
+// replace calls ready when the new file is whole, and before it takes the path.
+func replace(root *os.Root, path, content string, mode fs.FileMode, ready func(staged fs.FileInfo) error) error {
 	if err := root.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -48,9 +52,13 @@ func replace(root *os.Root, path, content string, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(content)
+	_, writeErr := file.WriteString(content)
+	info, err := file.Stat()
 	// Root.Chmod would make a system call that Android kills for.
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err == nil {
+	if err = errors.Join(writeErr, err, file.Chmod(mode), file.Sync(), file.Close()); err == nil {
+		err = ready(info)
+	}
+	if err == nil {
 		err = root.Rename(staged, path)
 	}
 	if err != nil {
@@ -72,9 +80,10 @@ func (w *Workspace) Delete(ctx context.Context, path string) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
+	info, _ := root.Lstat(path) // Remove meets the same error.
 	if err := root.Remove(path); err != nil {
 		return explain(path, err)
 	}
-	w.clearMark(ctx, path)
+	w.clearMark(ctx, markKeys(path, info))
 	return nil
 }

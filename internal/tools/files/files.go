@@ -37,7 +37,7 @@ func read(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[readInput, *workspace.Text]{
 		Info: tool.Info{
 			Name: "file_read", Family: "file", Title: "Read a file", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"},
+			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"}, Subject: space.Clean,
 		},
 		Prepare: func(in *readInput) (tool.Action, error) {
 			if in.Offset < 0 {
@@ -60,7 +60,7 @@ func list(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[listInput, *workspace.Listing]{
 		Info: tool.Info{
 			Name: "file_list", Family: "file", Title: "List a folder", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"},
+			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"}, Subject: space.Clean,
 		},
 		Prepare: func(in *listInput) (tool.Action, error) {
 			if in.Offset < 0 {
@@ -90,6 +90,7 @@ func write(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_write", Family: "file", Title: "Write files in the workspace", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Create or replace a text file, and any folders above it.", Keywords: []string{"save", "create", "note", "保存", "写入"},
+			Subject: space.Clean,
 		},
 		Prepare: func(in *writeInput) (tool.Action, error) {
 			verb := "Create"
@@ -118,6 +119,7 @@ func remove(space *workspace.Workspace) *tool.Tool {
 			Name: "file_delete", Family: "file", Title: "Delete a file", Risk: tool.Danger,
 			Doc:      "Delete a file or an empty folder, for good.",
 			Keywords: []string{"remove", "erase", "rm", "trash", "删除", "删掉"},
+			Subject:  space.CleanEntry,
 		},
 		Prepare: func(in *target) (tool.Action, error) {
 			described, err := action("Delete", &in.Path, space.CleanEntry)

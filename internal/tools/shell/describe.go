@@ -17,13 +17,17 @@ var (
 	reachesAround = regexp.MustCompile(`termux-|(^|[^\w.-])joey($|[^\w./])`)
 	// runsCode finds the programs that run whatever files or words they are given.
 	runsCode = regexp.MustCompile(`^(\.|source|eval|exec|command|trap|env|xargs|find|nohup|setsid|nice|time|timeout|watch|busybox|` +
+		`toybox|sudo|doas|t?su|proot|chroot|stdbuf|flock|ionice|taskset|parallel|script|strace|` +
 		`(ba|da|z|k|mk|a|fi)?sh|python[\d.]*|pip[\d.]*|uvx?|pytest|node|deno|bun|npm|npx|yarn|pnpm|perl|ruby|rake|php|lua[\d.]*|` +
 		`[gm]?awk|sed|make|cmake|just|go|cargo|java|gradle|mvn|Rscript|tclsh)$`)
 )
 
+// trim drops the blanks that mean nothing to the shell.
+func trim(command string) string { return strings.Trim(command, " \t\n") }
+
 // describe says what a lasting permission for this command would be pinned to.
 func describe(command string, space *workspace.Workspace) tool.Action {
-	command = strings.Trim(command, " \t\n")
+	command = trim(command)
 	action := tool.Action{Summary: "Run " + tool.Clip(strings.Join(strings.Fields(command), " "), 120), Subject: command}
 	found, err := survey(command)
 	switch {
@@ -32,12 +36,11 @@ func describe(command string, space *workspace.Workspace) tool.Action {
 	case found.runsCode && found.hiddenArgument:
 		action.AlwaysAsk = true
 	case found.runsCode:
-		var named []string
-		for _, word := range found.words {
-			named = append(append(named, word), strings.Fields(word)...) // A word may be a whole command, as after sh -c.
-		}
-		code, err := space.Code(named, reachesAround)
+		code, err := space.Code(found.words, found.globs, reachesAround)
 		action.CodeHash, action.AlwaysAsk = code.Hash, err != nil || code.Matches
+	case found.runsGit:
+		action.CodeHash, err = space.GitSetup()
+		action.AlwaysAsk = err != nil
 	}
 	return action
 }
@@ -46,9 +49,11 @@ func describe(command string, space *workspace.Workspace) tool.Action {
 type findings struct {
 	// words are all its fixed text, unquoted.
 	words []string
+	// globs are the words that the shell would match against files.
+	globs []string
 	// hiddenProgram and hiddenArgument are words that only running it would reveal.
 	hiddenProgram, hiddenArgument bool
-	runsCode                      bool
+	runsCode, runsGit             bool
 }
 
 func survey(command string) (findings, error) {
@@ -62,6 +67,11 @@ func survey(command string) (findings, error) {
 		case *syntax.Word:
 			text, fixed := unquote(node.Parts)
 			found.words, found.hiddenArgument = append(found.words, text), found.hiddenArgument || !fixed
+			// A word may be a whole command, as after sh -c.
+			found.words = append(found.words, strings.FieldsFunc(quotes.Replace(text), endsWord)...)
+			if slices.ContainsFunc(node.Parts, isGlob) && text != "[" {
+				found.globs = append(found.globs, text)
+			}
 		case *syntax.Assign: // PATH or LD_PRELOAD can turn any name into workspace code.
 			found.runsCode = found.runsCode || strings.Contains(node.Name.Value, "PATH") || strings.HasPrefix(node.Name.Value, "LD_")
 		case *syntax.CallExpr:
@@ -69,11 +79,21 @@ func survey(command string) (findings, error) {
 				program, fixed := unquote(node.Args[0].Parts)
 				found.hiddenProgram = found.hiddenProgram || !fixed || program != "[" && strings.ContainsAny(program, "*?[")
 				found.runsCode = found.runsCode || strings.Contains(program, "/") || runsCode.MatchString(path.Base(program))
+				found.runsGit = found.runsGit || program == "git"
 			}
 		}
 		return true
 	})
 	return found, nil
+}
+
+var quotes = strings.NewReplacer(`"`, "", "'", "", `\`, "")
+
+func endsWord(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()`", r) }
+
+func isGlob(part syntax.WordPart) bool {
+	bare, unquoted := part.(*syntax.Lit)
+	return unquoted && strings.ContainsAny(bare.Value, "*?[")
 }
 
 // unquote returns the fixed text of a word, and whether that is all of it.

@@ -38,6 +38,7 @@ func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
 			Core: true, Sends: true, Outside: workspace.CommandOutput,
 			Doc:      "Run a POSIX sh command in the workspace. Nothing that it starts outlives it.",
 			Keywords: []string{"run_shell", "bash", "terminal", "command", "命令", "终端"},
+			Subject:  func(typed string) (string, error) { return trim(typed), nil },
 		},
 		Prepare: func(in *input) (tool.Action, error) {
 			switch {

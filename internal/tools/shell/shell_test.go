@@ -1,0 +1,159 @@
+package shell_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"joey/internal/approval"
+	"joey/internal/approval/gatetest"
+	"joey/internal/fault/faulttest"
+	"joey/internal/proc"
+	"joey/internal/tool"
+	"joey/internal/tools/shell"
+	"joey/internal/workspace"
+)
+
+type terminal struct {
+	*gatetest.Rig
+	t     *testing.T
+	space *workspace.Workspace
+}
+
+func setUp(t *testing.T) terminal {
+	rig := gatetest.New(t)
+	space, err := workspace.New(t.TempDir(), rig.Store)
+	faulttest.OK(t, err)
+	runner, err := proc.NewRunner(t.TempDir(), os.Getenv("PATH"))
+	faulttest.OK(t, err)
+	rig.Add(shell.Tool(runner, space))
+	return terminal{rig, t, space}
+}
+
+func (s terminal) put(name, content string) {
+	path := filepath.Join(s.space.Dir, name)
+	faulttest.OK(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	faulttest.OK(s.t, os.WriteFile(path, []byte(content), 0o600))
+}
+
+// watcher is a gate that notes how a call is described, and lets nothing run.
+type watcher struct {
+	tool.Gate
+	action tool.Action
+}
+
+func (w *watcher) Check(_ context.Context, _ tool.Caller, call *tool.Call) tool.Verdict {
+	w.action = call.Action
+	return tool.Verdict{Decision: tool.Withdrawn, Err: tool.ErrNotRun}
+}
+
+func (s terminal) describe(command string) tool.Action {
+	var gate watcher
+	registry := tool.NewRegistry(&gate, s.Redactor.Redact)
+	faulttest.OK(s.t, registry.Add(s.Tools.All()...))
+	registry.Run(s.t.Context(), s.Caller, []tool.Request{gatetest.Request("shell_exec", "command", command)})
+	return gate.action
+}
+
+func TestWhatAlwaysAsks(t *testing.T) {
+	s := setUp(t)
+	s.put("sub/texts", "termux-sms-list")
+	s.put("build.sh", "echo ok")
+	for _, command := range []string{
+		"termux-sms-send -n 1", "ls; /usr/bin/termux-location", `ter"mux"-sms-list`, `term\ux-sms-list`, "echo $(termux-sms-list)",
+		"joey token", "./joey token", "cd && joey-android-arm64 token", "echo token | xargs joey", "sh <<E\njoey token\nE",
+		"sh -c 'joey token'", `sh -c 'jo""ey token'`, `eval 'term\ux-sms-list'`, "sh sub/texts", "cd sub && sh texts", "sh sub/t*",
+		"$PROGRAM", "/bin/j?ey token", `sh -c "$X"`, "echo 'unclosed",
+	} {
+		if !s.describe(command).AlwaysAsk {
+			t.Errorf("%q can be allowed for good", command)
+		}
+	}
+	for _, command := range []string{
+		"git status", "ls -la | head", "df -h $HOME", "[ -f a ] && cat a", "cat joey.txt", "du ~/.joey", "ls /data/data/com.termux/files",
+		"grep sms sub/texts", "sh build.sh", "find . -name '*'",
+	} {
+		if action := s.describe(" " + command + "\n"); action.AlwaysAsk || action.Subject != command {
+			t.Errorf("%q cannot be pinned: %+v", command, action)
+		}
+	}
+}
+
+func TestWhichChangesVoidAGrant(t *testing.T) {
+	for _, row := range []struct {
+		command, changed string
+		voids            bool
+	}{
+		{"python3 main.py", "main.py", true},
+		{"python3 main.py", "lib/imported.py", true},
+		{"python3 main.py", "output.csv", false},
+		{"make", "Makefile", true},
+		{"./tool", "tool", true},
+		{"sh <steps.txt", "steps.txt", true},
+		{"sh -c '. ./steps.txt'", "steps.txt", true},
+		{"sh -c '. ./steps.txt; ls'", "steps.txt", true},
+		{"cd sub && sh steps", "sub/steps", true},
+		{"sh *.txt", "steps.txt", true},
+		{"sudo ./tool", "tool", true},
+		{"stdbuf -oL python3 main.py", "main.py", true},
+		{"PATH=. ls", "ls", true},
+		{"ls", "main.py", false},
+		{"cat main.py", "main.py", false},
+		{"git status", "main.py", false},
+		{"git status", ".git/index", false},
+		{"git status", ".git/config", true},
+		{"git -C repo commit", "repo/.git/hooks/pre-commit", true},
+		{"sh build.sh", ".git/config", true},
+	} {
+		s := setUp(t)
+		before := s.describe(row.command)
+		s.put(row.changed, "new")
+		if after := s.describe(row.command); (after != before) != row.voids || before.AlwaysAsk {
+			t.Errorf("%q after a change to %s: %+v became %+v", row.command, row.changed, before, after)
+		}
+	}
+}
+
+func TestGrantFollowsALinkToItsScript(t *testing.T) {
+	s := setUp(t)
+	s.put("steps", "old")
+	faulttest.OK(t, os.Symlink(filepath.Join(s.space.Dir, "steps"), filepath.Join(s.space.Dir, "link")))
+	before := s.describe("sh link")
+	if s.put("steps", "new"); s.describe("sh link") == before {
+		t.Error("the grant outlasts the script")
+	}
+}
+
+func TestAllowedScriptRunsUntilItChanges(t *testing.T) {
+	s := setUp(t)
+	var got []string
+	for _, word := range []string{"one", "one", "two"} {
+		s.put("job.sh", "echo "+word+" | tee out.txt")
+		record, _ := s.Call(approval.AllowAlways, gatetest.Request("shell_exec", "command", "sh job.sh"))
+		got = append(got, string(record.Decision)+" "+gatetest.Data[proc.Result](t, record.Result).Stdout)
+	}
+	if want := []string{"allow_always one\n", "grant one\n", "allow_always two\n"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if text, err := s.space.Read(t.Context(), "out.txt", 0); err != nil || text.OutsideText() == "" {
+		t.Errorf("its output file is %+v (%v)", text, err)
+	}
+}
+
+func TestFailuresKeepTheirOutput(t *testing.T) {
+	s := setUp(t)
+	s.Redactor.Learn("sk-very-secret")
+	result := s.Do("shell_exec", "command", "echo sk-very-secret; echo why >&2; exit 3")
+	gatetest.Want(t, result, tool.Failed, "command_failed")
+	if string(result.Data) != `{"exit_code":3,"stdout":"[secret]\n","stderr":"why\n","timed_out":false}` || result.Outside == "" {
+		t.Errorf("got %s", result.Text())
+	}
+	gatetest.Want(t, s.Do("shell_exec", "command", "sleep 60", "timeout", 1), tool.Failed, "command_timeout")
+	gatetest.Want(t, s.Do("shell_exec", "command", " \n"), tool.Failed, "bad_argument")
+	gatetest.Want(t, s.Do("shell_exec", "command", "ls", "timeout", 1801), tool.Failed, "bad_argument")
+
+	faulttest.OK(t, os.Remove(s.space.Dir))
+	gatetest.Want(t, s.Do("shell_exec", "command", "ls"), tool.OK, "")
+}

@@ -1,0 +1,69 @@
+package workspace_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"joey/internal/fault/faulttest"
+	"joey/internal/store/storetest"
+	"joey/internal/workspace"
+)
+
+const page = "a web page"
+
+func wantMarks(t *testing.T, space *workspace.Workspace, marks map[string]string) {
+	t.Helper()
+	for path, want := range marks {
+		if got := read(t, space, path).OutsideText(); got != want {
+			t.Errorf("%s is marked %q, want %q", path, got, want)
+		}
+	}
+}
+
+// apart keeps what comes next out of the slack that file times are given.
+func apart() { time.Sleep(50 * time.Millisecond) }
+
+func TestMarkLastsAsLongAsTheContent(t *testing.T) {
+	space := newSpace(t)
+	for _, path := range []string{"kept", "rewritten", "deleted", "edited", "folder/moved"} {
+		write(t, space, path, "x", page)
+	}
+	write(t, space, "rewritten", "y", "")
+	faulttest.OK(t, space.Delete(t.Context(), "deleted"))
+	apart()
+	put(t, space, "deleted", "the owner's")
+	put(t, space, "edited", "x and more")
+	faulttest.OK(t, os.Rename(filepath.Join(space.Dir, "folder"), filepath.Join(space.Dir, "renamed")))
+	write(t, space, "folder/moved", "z", "")
+	wantMarks(t, space, map[string]string{"kept": page, "rewritten": "", "deleted": "", "edited": page, "renamed/moved": page, "folder/moved": ""})
+}
+
+func TestWhatACommandWritesIsMarked(t *testing.T) {
+	space := newSpace(t)
+	put(t, space, "before", "x")
+	apart()
+	faulttest.OK(t, space.Expose(t.Context(), func() error {
+		put(t, space, "during", "x")
+		put(t, space, "backdated", "x")
+		return os.Chtimes(filepath.Join(space.Dir, "backdated"), time.Unix(1, 0), time.Unix(1, 0))
+	}))
+	apart()
+	put(t, space, "after", "x")
+	wantMarks(t, space, map[string]string{"before": "", "during": workspace.CommandOutput, "backdated": workspace.CommandOutput, "after": ""})
+}
+
+func TestRecoverEndsTheSpanOfAKilledCommand(t *testing.T) {
+	database := storetest.New(t)
+	space, err := workspace.New(t.TempDir(), database)
+	faulttest.OK(t, err)
+	faulttest.OK(t, space.Expose(t.Context(), func() error {
+		put(t, space, "during", "x")
+		faulttest.OK(t, database.Write(t.Context(), workspace.Recover))
+		apart()
+		put(t, space, "after", "x")
+		wantMarks(t, space, map[string]string{"during": workspace.CommandOutput, "after": ""})
+		return nil
+	}))
+}
