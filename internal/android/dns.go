@@ -85,8 +85,10 @@ func (d *DNS) askSystem(ctx context.Context, query []byte) ([]byte, error) {
 	if _, err := io.WriteString(conn, "resnsend 0 0 "+base64.StdEncoding.EncodeToString(query)+"\x00"); err != nil {
 		return nil, errNoSystemResolver
 	}
-	if err := binary.Read(conn, binary.BigEndian, &status); err != nil {
+	if err := binary.Read(conn, binary.BigEndian, &status); errors.Is(err, os.ErrDeadlineExceeded) {
 		return nil, err
+	} else if err != nil { // It hung up on a command that it does not take.
+		return nil, errNoSystemResolver
 	}
 	const highestRcode = 4095
 	switch {

@@ -1,6 +1,7 @@
 package android
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -30,7 +31,9 @@ func (z *Zone) Now() time.Time {
 	now, name := time.Now(), z.Configured()
 	if name == "" && z.Property != nil {
 		if now.Round(0).Sub(z.readAt).Abs() > zoneLifetime {
-			z.device, z.readAt = strings.TrimSpace(z.Property(context.Background(), "persist.sys.timezone")), now.Round(0)
+			// A read that fails gives "", and the last zone is a better guess than UTC.
+			z.device = cmp.Or(strings.TrimSpace(z.Property(context.Background(), "persist.sys.timezone")), z.device)
+			z.readAt = now.Round(0)
 		}
 		name = z.device
 	}

@@ -6,10 +6,12 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
-	"strings" // Android has no zone files where Go looks.
+	"strings"
 	"time"
-	_ "time/tzdata"
 	"unicode"
+
+	// Android has no zone files where Go looks.
+	_ "time/tzdata"
 
 	"joey/internal/fault"
 	"joey/internal/llm"
@@ -109,6 +111,10 @@ func normaliseZone(name *string) error {
 // normaliseHost takes the host name out of whatever form of an address was pasted.
 func normaliseHost(host *string) error {
 	text := strings.ToLower(trim(*host))
+	if _, err := netip.ParseAddr(text); err == nil {
+		*host = text // A URL would take the end of a bare IPv6 address for a port.
+		return nil
+	}
 	if !strings.Contains(text, "://") {
 		text = "//" + text
 	}

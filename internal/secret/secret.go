@@ -55,7 +55,7 @@ func Open(ctx context.Context, dir string, database *store.Store, redactor *Reda
 		return nil, err
 	}
 	block, err := aes.NewCipher(key)
-	if err != nil {
+	if err != nil || len(key) != keySize {
 		return nil, &fault.Error{
 			Code:    "secret_key_damaged",
 			Message: fmt.Sprintf("The key file %s is damaged.", path),

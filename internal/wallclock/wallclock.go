@@ -67,19 +67,23 @@ func (c *Clock) update(change func()) {
 	defer c.mu.Unlock()
 	change()
 	now := time.Now()
-	var nearest int64
+	var nearest time.Time
 	for w := range c.waiting {
 		if !w.due.After(now) {
 			w.cancel(context.DeadlineExceeded)
 			delete(c.waiting, w)
-		} else if due := w.due.UnixNano(); nearest == 0 || due < nearest {
-			nearest = due
+		} else if nearest.IsZero() || w.due.Before(nearest) {
+			nearest = w.due
 		}
+	}
+	var setting unix.ItimerSpec
+	if !nearest.IsZero() {
+		setting.Value, _ = unix.TimeToTimespec(nearest) // Only a 32-bit system has times that do not fit.
 	}
 	// These fail only once Run has closed the timer.
 	if raw, err := c.timer.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) {
-			_ = unix.TimerfdSettime(int(fd), unix.TFD_TIMER_ABSTIME, &unix.ItimerSpec{Value: unix.NsecToTimespec(nearest)}, nil)
+			_ = unix.TimerfdSettime(int(fd), unix.TFD_TIMER_ABSTIME, &setting, nil)
 		})
 	}
 }
