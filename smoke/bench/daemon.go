@@ -21,8 +21,8 @@ type program struct {
 	page string
 	// workspace is relative to the home folder.
 	workspace string
-	// turnGap and callGap are the rest that it needs after a turn, and for each call in it.
-	turnGap, callGap time.Duration
+	// pace is the rest that it needs after a turn, for each reply of the model in it.
+	pace time.Duration
 	// diskTurns are enough for its occasional writes, such as checkpoints, to be shared among them.
 	diskTurns int
 	// install configures a new home folder, and returns the arguments that serve it.

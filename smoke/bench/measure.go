@@ -10,8 +10,9 @@ const (
 	samples  = 100
 	starts   = 10
 	shortGap = 10 * time.Millisecond
-	// readGap covers, in two halves, the peer's rest after five calls, so that both programs start equally cold.
-	readGap = 275 * time.Millisecond
+	// These are each half of the peer's rest after such a turn, so that both programs start equally cold.
+	plainGap = 50 * time.Millisecond
+	readGap  = (readsPerTurn + 1) * plainGap
 	// patience bounds every wait, so that a hung program fails its row and no more.
 	patience = 30 * time.Second
 )

@@ -17,9 +17,9 @@ import (
 func newPicoClaw(binary string) *program {
 	return &program{
 		name: "PicoClaw", binary: binary, health: "/health", workspace: ".picoclaw/workspace",
-		// It can drop a message that comes just as a turn ends, and it announces at most ten calls
-		// a second. Turns sent back to back would time that throttle, which a person does not meet.
-		turnGap: 15 * time.Millisecond, callGap: 105 * time.Millisecond, diskTurns: 30,
+		// Its replies and notices of calls leave through a queue, at ten a second. Turns sent back to
+		// back would time that throttle, which a person does not meet, and get each other's replies.
+		pace: 100 * time.Millisecond, diskTurns: 30,
 		install: installPicoClaw, open: openPicoClaw,
 		read:  func(path string) call { return call{"read_file", object{"path": path}} },
 		write: func(path, content string) call { return call{"write_file", object{"path": path, "content": content}} },

@@ -73,7 +73,7 @@ func (r *rest) weighFresh() (err error) {
 }
 
 func (r *rest) work() (err error) {
-	if err = exercise(r.daemon); err == nil {
+	if err = exercise(r.daemon, 200); err == nil {
 		r.conversation, r.request, err = r.daemon.greet("")
 	}
 	return err

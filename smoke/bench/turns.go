@@ -33,7 +33,7 @@ type ending func() (string, error)
 // turn times a message to the end of its answer. The model makes the calls first.
 func (c *chat) turn(text string, calls ...call) (time.Duration, error) {
 	c.lab.sleep(time.Until(c.ready))
-	defer func() { c.ready = time.Now().Add(c.turnGap + time.Duration(len(calls))*c.callGap) }()
+	defer func() { c.ready = time.Now().Add(c.pace * time.Duration(len(calls)+1)) }()
 	c.model.plan(calls...)
 	var reply string
 	took, err := stopwatch(func() error {
@@ -107,18 +107,18 @@ func longTurns(d *daemon) (sample, error) {
 	}, err
 }
 
-// exercise is a spell of ordinary use: 200 turns, of which one in five reads five files.
-func exercise(d *daemon) error {
+// exercise is a spell of ordinary use: one turn in five reads five files.
+func exercise(d *daemon, turns int) error {
 	reading, err := readingTurns(d)
 	if err != nil {
 		return err
 	}
-	return errors.Join(repeat(160, d.chats(turnsPerChat, hello)), repeat(40, reading))
+	return errors.Join(repeat(turns*4/5, d.chats(turnsPerChat, hello)), repeat(turns/5, reading))
 }
 
 func restart(d *daemon) (sample, error) {
 	return func() (time.Duration, error) {
 		d.stop(syscall.SIGTERM)
 		return d.start()
-	}, exercise(d)
+	}, exercise(d, 50)
 }
