@@ -52,11 +52,16 @@ test("a message sent during a turn is queued, and runs once the turn is stopped"
   await say(page, "Run sleep 600");
   await button(page, "Allow once").click();
   await say(page, "check my battery");
-  await expect(page.getByText("Queued")).toBeVisible();
+  await say(page, "Read missing.txt");
+  await button(page, "Take back").last().click();
+  await expect(page.getByText("taken back before its turn")).toBeVisible();
+  await expect(page.locator(".queued .prompt")).toHaveText(["check my battery"]);
   await inspect(page, "queued");
   await button(page, "Stop").click();
   await expect(page.getByText("The owner stopped this turn.")).toBeVisible();
   await expect(page.getByText("Your battery is at")).toBeVisible();
+  await settled(page);
+  await expect(page.locator(".tool-card")).toHaveCount(2);
 });
 
 test("reading texts marks the conversation, and the next card says so", async ({ page, daemon }) => {

@@ -86,7 +86,8 @@ func report(say language, name string, result outcome) string {
 	}
 	switch name {
 	case "android_battery":
-		return fmt.Sprintf(say.pick("Your battery is at **%d%%** and %s.", "电量为 **%d%%**（%s）。"), data.Percentage, strings.ToLower(data.Status))
+		return say.pick(fmt.Sprintf("Your battery is at **%d%%** and %s.", data.Percentage, strings.ToLower(data.Status)),
+			fmt.Sprintf("电量为 **%d%%**。", data.Percentage))
 	case "sms_send":
 		return fmt.Sprintf(say.pick("I handed your text to Android to send to %s.", "短信已交给 Android 发往 %s。"), data.To)
 	case "sms_list":

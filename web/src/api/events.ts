@@ -10,6 +10,8 @@ const SILENCE_MS = 40_000;
 const RETRY_MS = [250, 1000, 2000, 5000];
 
 export const online = signal(true);
+/** Grows each time the stream comes back: what was loaded before may be stale. */
+export const reconnections = signal(0);
 const listeners = new Set<Listener>();
 
 /** Calls listener with every event. After `reset`, it must load its state again. */
@@ -59,6 +61,7 @@ export function followEvents(): () => void {
       alive();
       const params = { header: { "Last-Event-ID": String(lastId) } };
       const stream = await body(api.GET("/api/events", { params, parseAs: "stream", signal: attempt.signal }));
+      if (lastId > 0 || failures > 0) reconnections.value++;
       failures = 0;
       online.value = true;
       const deliver: Listener = (event, id) => {

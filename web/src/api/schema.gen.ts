@@ -1857,7 +1857,10 @@ export interface operations {
     };
     "post-sessions-id-stop": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Stop only this turn. If it is still queued, its message is taken back */
+                turn_id?: string;
+            };
             header?: never;
             path: {
                 id: string;

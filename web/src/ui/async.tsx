@@ -2,7 +2,7 @@ import { CircleAlert, LoaderCircle } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type ApiError, asApiError } from "../api/client";
-import { online } from "../api/events";
+import { reconnections } from "../api/events";
 import { t, translated } from "./i18n";
 
 export interface Load<T> {
@@ -24,7 +24,7 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[] = []): Load
     return () => {
       current = false;
     };
-  }, [round, online.value, ...inputs]);
+  }, [round, reconnections.value, ...inputs]);
   return { ...state, reload: () => setRound((before) => before + 1) };
 }
 
@@ -38,8 +38,8 @@ export interface Action {
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: ApiError }>({ busy: false });
   useEffect(() => {
-    if (online.value && state.error?.code === "offline") setState({ busy: false });
-  }, [online.value]);
+    if (state.error?.code === "offline") setState({ busy: false });
+  }, [reconnections.value]);
   async function run(work: () => Promise<unknown>) {
     setState({ busy: true });
     try {

@@ -1,8 +1,7 @@
 import { History, SquarePen } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { api, byId } from "../../api/client";
-import { online } from "../../api/events";
+import { reconnections } from "../../api/events";
 import { useAction } from "../../ui/async";
 import { IconButton, Sheet } from "../../ui/controls";
 import { t } from "../../ui/i18n";
@@ -31,16 +30,16 @@ export function Chat(props: Props) {
   const sending = useAction();
   useEffect(() => conversation?.follow(), [conversation]);
   useEffect(() => {
-    if (online.value && conversation?.error.value) void conversation.load();
-  }, [online.value]);
+    if (conversation?.error.value) void conversation.load();
+  }, [reconnections.value]);
 
   async function sendHere(text: string) {
     location.hash = `#/chat/${await send(text, id)}`;
     scroller.current?.scrollTo({ top: 0 }); // The scroller is reversed, so 0 is its end.
   }
 
-  const running = conversation?.live.value.some((turn) => turn.state === "running");
-  const stop = id && running ? () => api.POST("/api/sessions/{id}/stop", byId(id)) : undefined;
+  const running = conversation?.live.value.find((turn) => turn.state === "running");
+  const stop = conversation && running && (() => conversation.stop(running.id));
   const newChat = (
     <a class="icon-button" href="#/chat" aria-label={t("New conversation")} title={t("New conversation")}>
       <SquarePen />

@@ -1,10 +1,28 @@
-import { ShieldAlert } from "lucide-preact";
+import { Clock, ShieldAlert } from "lucide-preact";
 import { Failure, Loading, useAction } from "../../ui/async";
 import { ShowMore } from "../../ui/controls";
 import { t, translated } from "../../ui/i18n";
 import type { Props } from "./Chat";
 import type { Conversation } from "./conversation";
 import { TurnView } from "./TurnView";
+import type { Turn } from "./turns";
+
+function Queued({ turn, onTakeBack }: { turn: Turn; onTakeBack(): Promise<unknown> }) {
+  const action = useAction();
+  return (
+    <div class="turn queued">
+      <p class="prompt">{turn.prompt}</p>
+      <small>
+        <Clock />
+        {t("Queued")}
+        <button type="button" class="button quiet small" onClick={() => action.run(onTakeBack)}>
+          {t("Take back")}
+        </button>
+      </small>
+      <Failure error={action.error} />
+    </div>
+  );
+}
 
 export function Transcript({ conversation, waiting, waitingCalls }: Props & { conversation: Conversation }) {
   const older = useAction();
@@ -25,7 +43,7 @@ export function Transcript({ conversation, waiting, waitingCalls }: Props & { co
       ))}
       {waiting}
       {queued.map((turn) => (
-        <TurnView key={turn.id} turn={turn} />
+        <Queued key={turn.id} turn={turn} onTakeBack={() => conversation.stop(turn.id)} />
       ))}
       {outside && waitingCalls.size === 0 && (
         <small class="mark">

@@ -1,4 +1,4 @@
-import { Brain, Clock, Info } from "lucide-preact";
+import { Brain, Info } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { Explanation, Failure } from "../../ui/async";
 import { CopyButton } from "../../ui/controls";
@@ -56,13 +56,7 @@ function Whole({ turn, hidden }: Props) {
   const waitsForModel = running && (!last || (last.kind === "tool" && last.call.result));
   return (
     <article class="turn" aria-busy={running}>
-      {turn.prompt !== undefined && <p class={`prompt ${turn.state}`}>{turn.prompt}</p>}
-      {turn.state === "queued" && (
-        <small class="queued-note">
-          <Clock />
-          {t("Queued")}
-        </small>
-      )}
+      {turn.prompt !== undefined && <p class="prompt">{turn.prompt}</p>}
       {turn.parts.map(
         (part, index) =>
           !(part.kind === "tool" && hidden?.has(part.call.id)) && (

@@ -66,6 +66,11 @@ export class Conversation {
     }
   }
 
+  /** Stops a running turn, or takes back a queued one. Naming it keeps a late tap from stopping the next. */
+  stop(turn_id: string): Promise<unknown> {
+    return api.POST("/api/sessions/{id}/stop", { params: { path: { id: this.id }, query: { turn_id } } });
+  }
+
   async loadOlder(): Promise<void> {
     const cursor = this.older.value;
     const page = await this.page(cursor);
