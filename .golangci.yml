@@ -23,11 +23,10 @@ linters:
       - web/node_modules
 formatters:
   enable:
+    - gci
     - gofumpt
-    - goimports
   settings:
+    gci:
+      sections: [standard, default, localmodule]
     gofumpt:
       module-path: joey
-    goimports:
-      local-prefixes:
-        - joey

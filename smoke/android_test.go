@@ -16,10 +16,10 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/net/dns/dnsmessage"
+
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
-
-	"golang.org/x/net/dns/dnsmessage"
 )
 
 // forbidden are the calls for which Android kills a process, by arm64 number, since qemu

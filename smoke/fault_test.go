@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
-
-	"golang.org/x/sys/unix"
 )
 
 func listen(t *testing.T) (listener net.Listener, port string) {

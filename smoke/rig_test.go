@@ -16,12 +16,12 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/prometheus/procfs"
+	_ "modernc.org/sqlite"
+
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
 	"joey/internal/termux/sim"
-
-	"github.com/prometheus/procfs"
-	_ "modernc.org/sqlite"
 )
 
 type (

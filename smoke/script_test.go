@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
 	"joey/internal/termux/sim"
-
-	"github.com/rogpeppe/go-internal/testscript"
 )
 
 // TestScripts runs the command-line journeys in testdata. Each has a home with a config, and a phone.

@@ -8,9 +8,9 @@ import (
 	"syscall"
 	"testing"
 
-	"joey/internal/server/apitest"
-
 	"github.com/creack/pty"
+
+	"joey/internal/server/apitest"
 )
 
 const ctrlC = "\x03"

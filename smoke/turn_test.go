@@ -107,6 +107,24 @@ func TestRefusedCallNeverRunsAndIsNotPutToTheOwnerAgain(t *testing.T) {
 	}
 }
 
+func TestNoGrantCoversTheSameTextTwiceInATurn(t *testing.T) {
+	twins := reply{Calls: slices.Concat(text("once").Calls, text("once").Calls)}
+	for name, script := range map[string][]reply{"in two steps": {text("once"), text("once")}, "in one step": {twins}} {
+		t.Run(name, func(t *testing.T) {
+			r := running(t)
+			r.allowTexts()
+			r.model.On("go", append(script, say("Sent."))...)
+			r.model.On("again", text("once"), say("Sent."))
+			turn := r.Send("", "go")
+			r.Answer(turn.Until("approval").Is("reasons.0.code", "repeat"), "deny")
+			turn.Ends("end_turn")
+			equal(t, r.sent(), number+" once")
+			r.Send(turn.Session, "again").Ends("end_turn")
+			equal(t, r.sent(), number+" once", number+" once")
+		})
+	}
+}
+
 func TestFifteenStepsThenASummary(t *testing.T) {
 	for name, summary := range map[string]reply{"in words": say("I listed a lot."), "or none": use("file_list", "{}"), "or a broken one": {Broken: true}} {
 		t.Run(name, func(t *testing.T) {

@@ -46,7 +46,9 @@ func readAPI(encoded []byte) (api, error) {
 	var document struct {
 		Paths map[string]map[string]struct {
 			Summary     string
-			RequestBody struct{ Content map[string]struct{ Schema schema } }
+			RequestBody struct {
+				Content map[string]struct{ Schema schema }
+			}
 		}
 		Components struct{ Schemas map[string]schema }
 	}

@@ -9,12 +9,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"joey/internal/access"
 	"joey/internal/fault/faulttest"
 	"joey/internal/secret"
 	"joey/internal/store/storetest"
-
-	"golang.org/x/text/width"
 )
 
 func mint(t *testing.T, tokens *access.Tokens, alone bool) access.Issued {

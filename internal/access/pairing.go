@@ -12,9 +12,9 @@ import (
 	"time"
 	"unicode"
 
-	"joey/internal/fault"
-
 	"golang.org/x/text/width"
+
+	"joey/internal/fault"
 )
 
 const (

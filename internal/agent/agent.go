@@ -40,7 +40,7 @@ type Conversation interface {
 	Request() llm.Request
 	Append(*llm.Message)
 	// Act runs a reply's calls and appends a result for each, with note after the last.
-	Act(ctx context.Context, reply *llm.Message, barred map[string]bool, note string) []tool.Record
+	Act(ctx context.Context, reply *llm.Message, tried map[string]tool.Status, note string) []tool.Record
 }
 
 // Loop runs turns.
@@ -105,7 +105,7 @@ func (l Loop) Run(ctx context.Context, conversation Conversation) Outcome {
 		if step == l.MaxSteps {
 			note = sumUp
 		}
-		stuck := seen.add(conversation.Act(ctx, reply, seen.barred, note))
+		stuck := seen.add(conversation.Act(ctx, reply, seen.tried, note))
 		if ctx.Err() != nil {
 			reason, notice := cancelled(ctx)
 			return end(&llm.Message{Role: llm.Assistant}, reason, notice)

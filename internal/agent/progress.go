@@ -6,12 +6,11 @@ import "joey/internal/tool"
 type progress struct {
 	calls, succeeded int
 	failures         map[string]int
-	// barred calls would show the owner the same card again, or might act twice.
-	barred map[string]bool
+	tried            map[string]tool.Status
 }
 
 func newProgress() *progress {
-	return &progress{failures: map[string]int{}, barred: map[string]bool{}}
+	return &progress{failures: map[string]int{}, tried: map[string]tool.Status{}}
 }
 
 // add takes one step's records, and returns a call that has failed too often.
@@ -20,16 +19,13 @@ func (p *progress) add(records []tool.Record) (stuck *tool.Record) {
 	for _, record := range records {
 		p.calls++
 		key := record.Fingerprint()
-		switch record.Result.Status {
-		case tool.OK:
+		if p.tried[key] = record.Result.Status; record.Result.Status == tool.OK {
 			p.succeeded++
 			// After a change, such as mending a file, the same call may well work.
 			if record.Changes {
 				clear(p.failures)
 			}
 			continue
-		case tool.Denied, tool.Unknown:
-			p.barred[key] = true
 		}
 		// Twins in one step are one try: the model had seen neither fail.
 		if !counted[key] {

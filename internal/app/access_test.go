@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-chi/chi/v5"
+
 	"joey/internal/server"
 	"joey/internal/server/apitest"
-
-	"github.com/go-chi/chi/v5"
 )
 
 func TestOnlyPublicRoutesAnswerWithoutAnOwnerToken(t *testing.T) {

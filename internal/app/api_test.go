@@ -8,10 +8,10 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/go-chi/chi/v5"
+
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
-
-	"github.com/go-chi/chi/v5"
 )
 
 func TestBadRequestsGetProblems(t *testing.T) {

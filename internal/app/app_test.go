@@ -10,14 +10,14 @@ import (
 	"syscall"
 	"testing"
 
+	"go.uber.org/goleak"
+
 	"joey/internal/access"
 	"joey/internal/app"
 	"joey/internal/llm/chattest"
 	"joey/internal/secret"
 	"joey/internal/server/apitest"
 	"joey/internal/termux/sim"
-
-	"go.uber.org/goleak"
 )
 
 type object = apitest.Object

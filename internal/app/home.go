@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"joey/internal/fault"
-
 	"github.com/gofrs/flock"
+
+	"joey/internal/fault"
 )
 
 // Home is the data folder.

@@ -4,9 +4,9 @@ import (
 	"io"
 	"log/slog"
 
-	"joey/internal/secret"
-
 	"gopkg.in/natefinch/lumberjack.v2"
+
+	"joey/internal/secret"
 )
 
 // Logger writes everything to joey.log, which is kept to two files of 2 MB, and warnings to console too.

@@ -77,7 +77,7 @@ func lastingTerms(caller tool.Caller, calls []*tool.Call, reasons []string) []Te
 		if needsPin(caller, call.Tool) {
 			terms.Subject, terms.codeHash = call.Action.Subject, call.Action.CodeHash
 		}
-		if needsPin(caller, call.Tool) && terms.Subject == "" || slices.Contains([]string{forAlways, forRule, forMaybeDone}, reasons[i]) {
+		if needsPin(caller, call.Tool) && terms.Subject == "" || slices.Contains([]string{forAlways, forRule, forMaybeDone, forRepeat}, reasons[i]) {
 			return nil
 		}
 		if !slices.Contains(all, terms) {

@@ -8,13 +8,13 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"joey/internal/approval"
 	"joey/internal/approval/gatetest"
 	"joey/internal/config"
 	"joey/internal/fault/faulttest"
 	"joey/internal/tool"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 func TestFiveAnswers(t *testing.T) {

@@ -46,7 +46,7 @@ type Field struct {
 
 // Reason is one cause of a card.
 type Reason struct {
-	Code string `json:"code" enum:"private,outside,spent,rule,always,maybe_done"`
+	Code string `json:"code" enum:"private,outside,spent,rule,always,maybe_done,repeat"`
 	Text string `json:"text"`
 }
 
@@ -101,6 +101,7 @@ func explain(caller tool.Caller, t *tool.Tool, codes []string) []Reason {
 		}
 	}
 	add(forMaybeDone, false, "The same action was cut short earlier and may already have happened.")
+	add(forRepeat, false, "The model asks for exactly this more than once in one turn.")
 	add(forOutside, steered(caller, t),
 		fmt.Sprintf("This conversation has read %s, which could be steering the model. Check that you asked for this.", caller.Outside))
 	add("private", t.Private, "The result is private, and goes to your model's provider.")

@@ -44,6 +44,7 @@ const (
 	forRule      = "rule"
 	forAlways    = "always"
 	forMaybeDone = "maybe_done"
+	forRepeat    = "repeat"
 )
 
 // repeatWindow is how long a call with an unknown outcome makes its twin ask.
@@ -82,6 +83,8 @@ func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) t
 		return undecided(err)
 	case maybeDone:
 		return tool.Verdict{Ask: forMaybeDone}
+	case call.Repeat && call.Tool.Once:
+		return tool.Verdict{Ask: forRepeat}
 	case call.Action.AlwaysAsk:
 		return tool.Verdict{Ask: forAlways}
 	case hasEffect(grants, Ask):

@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"joey/internal/audit"
 	"joey/internal/fault/faulttest"
 	"joey/internal/secret"
 	"joey/internal/store/storetest"
 	"joey/internal/tool"
 	"joey/internal/usage"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 func setUp(t *testing.T, dir string) (*audit.Log, *usage.Meter) {

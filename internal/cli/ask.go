@@ -8,16 +8,16 @@ import (
 	"os"
 	"strings"
 
-	"joey/internal/agent"
-	"joey/internal/fault"
-	"joey/internal/server"
-	"joey/internal/session"
-
 	"github.com/spf13/cobra"
 	"github.com/tmaxmax/go-sse"
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"joey/internal/agent"
+	"joey/internal/fault"
+	"joey/internal/server"
+	"joey/internal/session"
 )
 
 func askCommand(g *globals) *cobra.Command {

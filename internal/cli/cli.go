@@ -10,12 +10,12 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"joey/internal/android"
 	"joey/internal/app"
 	"joey/internal/fault"
 	"joey/internal/termux/sim"
-
-	"github.com/spf13/cobra"
 )
 
 // version is set by the release build.

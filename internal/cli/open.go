@@ -6,11 +6,11 @@ import (
 	"os"
 	"strings"
 
-	"joey/internal/proc"
-	"joey/internal/server"
-
 	"github.com/spf13/cobra"
 	"rsc.io/qr"
+
+	"joey/internal/proc"
+	"joey/internal/server"
 )
 
 func openCommand(g *globals) *cobra.Command {

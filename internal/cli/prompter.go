@@ -10,11 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"joey/internal/approval"
 	"joey/internal/server"
 	"joey/internal/tool"
-
-	"golang.org/x/sys/unix"
 )
 
 var answerKeys = map[tool.Decision]struct{ key, label string }{

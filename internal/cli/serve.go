@@ -5,11 +5,11 @@ import (
 	"log/slog"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"joey/internal/android"
 	"joey/internal/app"
 	"joey/internal/secret"
-
-	"github.com/spf13/cobra"
 )
 
 func serveCommand(g *globals) *cobra.Command {

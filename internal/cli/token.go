@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spf13/cobra"
+
 	"joey/internal/access"
 	"joey/internal/app"
 	"joey/internal/fault"
 	"joey/internal/server"
 	"joey/internal/store"
-
-	"github.com/spf13/cobra"
 )
 
 func tokenCommand(g *globals) *cobra.Command {

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
 	"joey/internal/config"
 	"joey/internal/fault/faulttest"
 	"joey/internal/llm"
 	"joey/internal/secret"
 	"joey/internal/store/storetest"
-
-	"github.com/google/go-cmp/cmp"
-	"golang.org/x/text/encoding/unicode"
 )
 
 type home struct {

@@ -12,10 +12,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/google/renameio/v2"
+
 	"joey/internal/llm"
 	"joey/internal/secret"
-
-	"github.com/google/renameio/v2"
 )
 
 // File is the config of one data folder.

@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-
 	// Android has no zone files where Go looks.
 	_ "time/tzdata"
+	"unicode"
 
 	"joey/internal/fault"
 	"joey/internal/llm"

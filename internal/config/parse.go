@@ -8,10 +8,10 @@ import (
 	"reflect"
 	"strings"
 
-	"joey/internal/fault"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"joey/internal/fault"
 )
 
 // parse reads a config file as any editor saves it.

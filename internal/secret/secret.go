@@ -15,11 +15,11 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/google/renameio/v2"
+
 	"joey/internal/fault"
 	"joey/internal/store"
 	"joey/internal/store/db"
-
-	"github.com/google/renameio/v2"
 )
 
 const (

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"joey/internal/access"
 	"joey/internal/fault"
 	"joey/internal/tool"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // maxPublicBody bounds what anyone without a token can make the daemon read.

@@ -4,12 +4,12 @@ import (
 	"maps"
 	"reflect"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"joey/internal/approval"
 	"joey/internal/event"
 	"joey/internal/session"
 	"joey/internal/tool"
-
-	"github.com/danielgtaylor/huma/v2"
 )
 
 // eventKinds are all the events, each with what it means.

@@ -8,10 +8,10 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"joey/internal/fault"
 	"joey/internal/tool"
-
-	"github.com/danielgtaylor/huma/v2"
 )
 
 const problemType = "application/problem+json"

@@ -11,6 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
 	"joey/internal/access"
 	"joey/internal/approval"
 	"joey/internal/audit"
@@ -21,10 +25,6 @@ import (
 	"joey/internal/store"
 	"joey/internal/tool"
 	"joey/internal/usage"
-
-	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humachi"
-	"github.com/go-chi/chi/v5"
 )
 
 // Options are the door's dependencies.

@@ -6,12 +6,12 @@ import (
 	"runtime"
 	"time"
 
-	"joey/internal/usage"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/prometheus/procfs"
+
+	"joey/internal/usage"
 )
 
 // Health says that the daemon can take a message.

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"joey/internal/event"
-
 	"github.com/r3labs/sse/v2"
+
+	"joey/internal/event"
 )
 
 const (

@@ -4,11 +4,11 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"joey/internal/approval"
 	"joey/internal/store"
 	"joey/internal/tool"
-
-	"github.com/danielgtaylor/huma/v2"
 )
 
 // Tool describes a tool.

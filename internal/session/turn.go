@@ -137,14 +137,14 @@ func (t *turn) Append(message *llm.Message) {
 }
 
 // Act implements agent.Conversation.
-func (t *turn) Act(ctx context.Context, reply *llm.Message, barred map[string]bool, note string) []tool.Record {
+func (t *turn) Act(ctx context.Context, reply *llm.Message, tried map[string]tool.Status, note string) []tool.Record {
 	requests := make([]tool.Request, len(reply.Calls))
 	for i, call := range reply.Calls {
 		requests[i] = call.Request()
 	}
 	t.mu.Lock()
 	caller := tool.Caller{
-		Source: t.source, SessionID: t.conversation.id, Outside: t.outside, Barred: barred, Journal: t.conversation,
+		Source: t.source, SessionID: t.conversation.id, Outside: t.outside, Tried: tried, Journal: t.conversation,
 		Watch: func(record tool.Record) { t.publish(toolEvent(record)) },
 	}
 	t.mu.Unlock()

@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"os"
 
-	"joey/internal/fault"
-
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
+
+	"joey/internal/fault"
 )
 
 //go:embed migrations/*.sql

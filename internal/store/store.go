@@ -15,12 +15,12 @@ import (
 	"sync"
 	"time"
 
-	"joey/internal/fault"
-	"joey/internal/store/db"
-
 	"github.com/google/uuid"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"joey/internal/fault"
+	"joey/internal/store/db"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"joey/internal/fault"
 	"joey/internal/tool"
-
-	"golang.org/x/text/width"
 )
 
 // SearchDepth is how many of the newest messages a search by sender looks at.

@@ -20,9 +20,10 @@ import (
 
 const (
 	// DefaultTimeout allows for the Java VM that each call starts on Android 14 and later.
-	DefaultTimeout = 20 * time.Second
-	maxOutput      = 4 << 20
-	maxAtOnce      = 2
+	DefaultTimeout  = 20 * time.Second
+	propertyTimeout = time.Second
+	maxOutput       = 4 << 20
+	maxAtOnce       = 2
 )
 
 // Phone is the device that the daemon runs on.
@@ -63,7 +64,10 @@ func (p *Phone) Missing(command Command) error {
 
 // Property reads an Android system property, or returns "".
 func (p *Phone) Property(ctx context.Context, name string) string {
-	result, _ := p.runner.Run(ctx, proc.Command{Name: "getprop", Args: []string{name}, Timeout: 2 * time.Second, MaxOutput: 1024})
+	// The deadline also covers the wait for a free slot: every conversation waits for the time zone.
+	ctx, cancel := context.WithTimeout(ctx, propertyTimeout)
+	defer cancel()
+	result, _ := p.runner.Run(ctx, proc.Command{Name: "getprop", Args: []string{name}, Timeout: propertyTimeout, MaxOutput: 1024})
 	return result.Stdout
 }
 

@@ -27,8 +27,8 @@ type Caller struct {
 	SessionID string
 	// Outside names the outside text that the caller had read when it wrote these calls.
 	Outside string
-	// Barred holds the fingerprints of calls that must not be tried again.
-	Barred  map[string]bool
+	// Tried says, by fingerprint, how each earlier call of this turn last ended.
+	Tried   map[string]Status
 	Journal Journal
 	// Watch, if set, sees each call twice: when it is taken up, and with its result.
 	Watch func(Record)
@@ -41,6 +41,8 @@ type Call struct {
 	Action Action
 	// LoggedInput is the input as the audit log keeps it, without secrets.
 	LoggedInput json.RawMessage
+	// Repeat is true if the same call has run in this turn, or comes earlier in this step.
+	Repeat bool
 
 	run     func(context.Context, Caller) (any, error)
 	decided bool

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"strings"
 
-	"joey/internal/fault"
-
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"joey/internal/fault"
 )
 
 type schema struct {

@@ -43,8 +43,11 @@ func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) [
 	}
 	s := step{Registry: r, caller: caller}
 	calls := make([]*Call, len(requests))
+	taken := map[string]bool{}
 	for i, request := range requests {
 		calls[i] = s.take(ctx, request)
+		key := calls[i].Fingerprint()
+		calls[i].Repeat, taken[key] = taken[key] || caller.Tried[key] == OK, true
 	}
 
 	var running sync.WaitGroup
@@ -124,7 +127,8 @@ func (s step) freeze(call *Call, request Request) (err error) {
 	}
 	call.Input, call.Action, call.run = frozen.input, frozen.action, frozen.run
 	call.Summary, call.LoggedInput = Visible(frozen.action.Summary), RedactJSON(frozen.input, s.redact)
-	if s.caller.Barred[call.Fingerprint()] {
+	// Trying again would show the owner the same card, or might act twice.
+	if last := s.caller.Tried[call.Fingerprint()]; last == Denied || last == Unknown {
 		return &fault.Error{
 			Kind:    fault.Denied,
 			Code:    "not_repeated",

@@ -170,11 +170,11 @@ func TestStopEndsTheRunningCallAndStartsNoOther(t *testing.T) {
 	gatetest.Want(t, records[2].Result, tool.Denied, "not_run")
 }
 
-func TestBarredCallRaisesNoSecondCard(t *testing.T) {
+func TestDeniedCallRaisesNoSecondCard(t *testing.T) {
 	rig := gatetest.New(t)
 	rig.Add(declare("send", tool.Danger, echo))
 	denied, _ := rig.Call(approval.Deny, call("send", "a"))
-	rig.Caller.Barred = map[string]bool{denied.Fingerprint(): true}
+	rig.Caller.Tried = map[string]tool.Status{denied.Fingerprint(): tool.Denied}
 	gatetest.Want(t, rig.Do("send", "count", 0, "name", "a"), tool.Denied, "not_repeated")
 	gatetest.Want(t, rig.Do("send", "name", "b"), tool.OK, "")
 }

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"pgregory.net/rapid"
+
 	"joey/internal/proptest"
 	"joey/internal/tool"
-
-	"pgregory.net/rapid"
 )
 
 func TestVisible(t *testing.T) {

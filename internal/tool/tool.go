@@ -46,6 +46,8 @@ type Info struct {
 	Outside string
 	// Sends is true of a tool that can move data off the device or shape later behaviour.
 	Sends bool
+	// Once is true of a tool whose call is seldom meant twice, so that no grant covers a repeat within a turn.
+	Once bool
 	// Subject turns a subject as the owner types it into the form that calls have. Nil means that they have none.
 	Subject func(typed string) (string, error)
 	// Missing says why this device cannot run the tool. Nil means that it always can.

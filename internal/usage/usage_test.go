@@ -4,13 +4,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"joey/internal/fault/faulttest"
 	"joey/internal/llm"
 	"joey/internal/store/storetest"
 	"joey/internal/tool"
 	"joey/internal/usage"
-
-	"github.com/google/go-cmp/cmp"
 )
 
 func TestReportCountsByTheOwnersDay(t *testing.T) {

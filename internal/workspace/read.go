@@ -14,11 +14,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"joey/internal/fault"
-	"joey/internal/tool"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"joey/internal/fault"
+	"joey/internal/tool"
 )
 
 const (

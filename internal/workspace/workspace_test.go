@@ -10,12 +10,12 @@ import (
 	"syscall"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"joey/internal/fault/faulttest"
 	"joey/internal/proptest"
 	"joey/internal/store/storetest"
 	"joey/internal/workspace"
-
-	"pgregory.net/rapid"
 )
 
 func newSpace(t *testing.T) *workspace.Workspace {

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"joey/internal/llm"
-
 	"github.com/tmaxmax/go-sse"
+
+	"joey/internal/llm"
 )
 
 const (

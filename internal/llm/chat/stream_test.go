@@ -11,12 +11,12 @@ import (
 	"testing/iotest"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"joey/internal/fault/faulttest"
 	"joey/internal/llm"
 	"joey/internal/proptest"
 	"joey/internal/tool"
-
-	"pgregory.net/rapid"
 )
 
 func TestDialects(t *testing.T) {

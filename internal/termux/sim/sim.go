@@ -15,10 +15,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"joey/internal/android"
-
 	"github.com/google/renameio/v2"
 	"mvdan.cc/sh/v3/syntax"
+
+	"joey/internal/android"
 )
 
 // Subcommand is the first argument of a program that is to act as a phone command.

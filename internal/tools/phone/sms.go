@@ -64,7 +64,7 @@ func sendSMS(phone *termux.Phone) *tool.Tool {
 	const mostCharacters = 5000
 	return tool.New(tool.Spec[sendInput, *handedOver]{
 		Info: tool.Info{
-			Name: "sms_send", Family: "sms", Title: "Send a text message", Risk: tool.Danger, Sends: true,
+			Name: "sms_send", Family: "sms", Title: "Send a text message", Risk: tool.Danger, Sends: true, Once: true,
 			Doc:      "Send a text message. It cannot be recalled.",
 			Keywords: []string{"text", "message", "reply", "短信", "消息", "信息", "回复", "发送"},
 			Subject:  termux.Number,

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"joey/internal/tool"
 	"joey/internal/workspace"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 var (

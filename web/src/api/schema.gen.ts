@@ -919,7 +919,7 @@ export interface components {
         };
         Reason: {
             /** @enum {string} */
-            code: "private" | "outside" | "spent" | "rule" | "always" | "maybe_done";
+            code: "private" | "outside" | "spent" | "rule" | "always" | "maybe_done" | "repeat";
             text: string;
         };
         Record: {

@@ -263,6 +263,7 @@ export const all = {
   "reason.spent": "它今天的授权次数已用完。",
   "reason.rule": "你已将此工具设为每次询问。",
   "reason.always": "它可能直接操作手机或 Joey 本身，或者 Joey 无法判断它会运行什么，因此每次都会询问。",
+  "reason.repeat": "模型在同一轮中不止一次请求完全相同的操作。",
   "reason.maybe_done": "同样的操作之前被中断，可能已经执行过。",
   "code.taken_back": "这条消息已在轮到之前撤回。",
   "code.stopped": "你已停止这一轮。",

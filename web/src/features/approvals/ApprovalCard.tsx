@@ -73,7 +73,7 @@ export function ApprovalCard({ card }: { card: Card }) {
           <Facts key={call.id} facts={call.fields} />
         ))}
         {card.reasons.map(({ code, text }) => {
-          const grave = code === "outside" || code === "maybe_done";
+          const grave = ["outside", "maybe_done", "repeat"].includes(code);
           return (
             <p key={code} class={grave ? "reason grave" : "reason"}>
               {grave ? <TriangleAlert /> : <Info />}
