@@ -29,7 +29,10 @@ func rerunIsolated(ctx context.Context) error {
 	if err := self.Start(); err != nil {
 		return fmt.Errorf("refusing to run the peer without a network namespace; allow user namespaces, or run as root: %w", err)
 	}
-	return self.Wait()
+	if err := self.Wait(); err != nil {
+		return fmt.Errorf("the run with the peer failed: %w", err)
+	}
+	return nil
 }
 
 // raiseLoopback brings loopback up, having made sure that there is no other way out.

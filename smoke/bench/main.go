@@ -11,7 +11,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"regexp"
 	"syscall"
@@ -24,9 +23,6 @@ func main() {
 	flag.Parse()
 
 	err := run(*joey, *peer, *only)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() && !isolated() && *peer != "" {
-		os.Exit(exit.ExitCode()) // The isolated copy has said why.
-	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

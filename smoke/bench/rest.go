@@ -20,7 +20,7 @@ type rest struct {
 	fresh, used, switches, modelCalls, prefix figure
 
 	daemon *daemon
-	// The rest is how things stood as the idle minute began.
+	// These are how things stood as the idle minute began.
 	conversation              string
 	request                   *request
 	switchesSoFar, callsSoFar int
@@ -48,6 +48,9 @@ func (l *lab) rest() ([]*rest, error) {
 		_, err = d.start()
 		return &rest{daemon: d}, err
 	})
+	if err != nil {
+		return nil, err
+	}
 	for _, stage := range []struct {
 		after time.Duration
 		do    func(*rest) error
@@ -58,13 +61,15 @@ func (l *lab) rest() ([]*rest, error) {
 		{time.Minute, (*rest).endMinute},
 		{0, (*rest).comparePrefix},
 	} {
-		if err != nil {
-			break
-		}
 		l.sleep(stage.after)
-		_, err = forEach(l.programs, func(i int, _ *program) (any, error) { return nil, stage.do(rests[i]) })
+		// The slower peer goes first, so that Joey's waits are the same with it or without.
+		for _, r := range slices.Backward(rests) {
+			if err := stage.do(r); err != nil {
+				return nil, fmt.Errorf("%s: %w", r.daemon.name, err)
+			}
+		}
 	}
-	return rests, err
+	return rests, nil
 }
 
 func (r *rest) weighFresh() (err error) {
@@ -80,6 +85,9 @@ func (r *rest) work() (err error) {
 }
 
 func (r *rest) beginMinute() (err error) {
+	if r.used, err = r.daemon.resident(); err != nil {
+		return err
+	}
 	r.callsSoFar = r.daemon.model.count()
 	r.switchesSoFar, err = r.daemon.contextSwitches()
 	return err
@@ -92,8 +100,7 @@ func (r *rest) endMinute() error {
 	}
 	r.switches.value = float64(switches - r.switchesSoFar)
 	r.modelCalls.value = float64(r.daemon.model.count() - r.callsSoFar)
-	r.used, err = r.daemon.resident()
-	return cmp.Or(err, expect(switches >= r.switchesSoFar, "a thread ended, and took its count with it"))
+	return expect(switches >= r.switchesSoFar, "a thread ended, and took its count with it")
 }
 
 // comparePrefix takes the next turn, now that the clock shows another minute.

@@ -89,7 +89,7 @@ func (r row) cells(figures []figure) (cells [3]string) {
 		cells[i] = r.unit.show(f)
 	}
 	if len(figures) == 2 && figures[1].words == "" && figures[1].value > 0 {
-		cells[2] = fmt.Sprintf("%.2g×", figures[0].value/figures[1].value)
+		cells[2] = fmt.Sprintf("%.3f×", figures[0].value/figures[1].value)
 	}
 	return cells
 }

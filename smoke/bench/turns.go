@@ -20,7 +20,7 @@ const (
 type chat struct {
 	*daemon
 	id string
-	// send returns once the program has the message.
+	// send returns once the message is acknowledged, if the program does that.
 	send  func(text string) (ending, error)
 	close func()
 	// decide answers a card. Without it, a card fails the turn.
