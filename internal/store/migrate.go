@@ -33,6 +33,11 @@ func apply(ctx context.Context, database *sql.DB, path string, migrations fs.FS)
 	}
 	defer func() { _ = lock.Close() }()
 
+	// A commit logs each page that it touches whole, and most of ours change one short row.
+	// The size counts only for a new file, and only if it is set before the journal mode.
+	if _, err := database.ExecContext(ctx, "PRAGMA page_size=1024; PRAGMA journal_mode=WAL"); err != nil {
+		return err
+	}
 	provider, err := goose.NewProvider(goose.DialectSQLite3, database, migrations)
 	if err != nil {
 		return err

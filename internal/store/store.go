@@ -48,7 +48,7 @@ type Store struct {
 func Open(ctx context.Context, dir string) (*Store, error) {
 	path := filepath.Join(dir, fileName)
 	address := "file:" + (&url.URL{Path: path}).EscapedPath() + "?" + pragmas
-	writer, err := sql.Open("sqlite", address+"&_pragma=journal_mode(WAL)")
+	writer, err := sql.Open("sqlite", address)
 	if err != nil {
 		return nil, err
 	}
