@@ -59,9 +59,9 @@ dist:
 	termux/build-deb $(VERSION) dist/joey-android-arm64 dist
 	cd dist && sha256sum joey* > SHA256SUMS
 
-# PEER is the path of a PicoClaw binary to compare with.
+# PEER is the path of a PicoClaw binary to compare with. ONLY picks rows by a regular expression.
 bench: build
-	go run ./smoke/bench -joey bin/joey $(if $(PEER),-peer '$(PEER)')
+	go run ./smoke/bench -joey bin/joey $(if $(PEER),-peer '$(PEER)') $(if $(ONLY),-only '$(ONLY)')
 
 system-packages:
 	.ci/install-system-packages

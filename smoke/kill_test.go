@@ -3,6 +3,8 @@ package smoke_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -195,4 +197,41 @@ func TestHangupShutsDownUnlessUnderNohup(t *testing.T) {
 	r.program = []string{"env", "--default-signal=HUP", joey}
 	must(t, r.start().daemon.Process.Signal(syscall.SIGHUP))
 	must(t, r.daemon.Wait())
+}
+
+func TestNoGrantRepeatsAnInterruptedCommand(t *testing.T) {
+	for signal, end := range endings {
+		t.Run(signal, func(t *testing.T) {
+			const command = "echo ran >>log.txt; sleep 600"
+			r := running(t)
+			r.Do("POST /api/grants", object{"tool": "shell_exec", "effect": "allow", "subject": command})
+			r.model.On("go", shell(command), use("shell_exec", apitest.JSON(object{"command": command + "\n", "timeout": 99})))
+			session := r.Send("", "go").Session
+			eventually(t, "the command has begun", func() bool {
+				_, err := os.Stat(filepath.Join(r.home, "workspace/log.txt"))
+				return err == nil
+			})
+			end(r)
+			r.start().Send(session, "go").Until("approval").Is("reasons.0.code", "maybe_done")
+		})
+	}
+}
+
+func TestAnswerToAQuestionOutlastsAKill(t *testing.T) {
+	r := running(t)
+	r.model.On("go", use("request_user_input", `{"question":"Which?"}`), held(""))
+	turn := r.Send("", "go")
+	r.Do("POST /api/questions/"+turn.Until("question").Text("id"), object{"answer": "this one"})
+	turn.Until("tool_result")
+	r.kill()
+	r.start().Transcript(turn.Session).Is("items.2.call.result.data.answer", "this one")
+}
+
+func TestMessageSentAgainWithItsKeyStartsNoSecondTurn(t *testing.T) {
+	const key = "0123456789abcdef"
+	r := running(t)
+	r.Do("POST /api/chat", object{"message": "hello", "key": key})
+	r.kill()
+	r.start().Try("POST /api/chat", object{"message": "hello", "key": key}).Refused(409, "already_sent")
+	equal(t, prompts(r.Transcript(key)), "hello")
 }

@@ -75,7 +75,7 @@ func TestCardsAndQuestionsAreAnsweredInTheTerminal(t *testing.T) {
 	r.model.On("go", use("request_user_input", `{"question":"Which day?","options":["Saturday","Sunday"]}`),
 		text("one\u202e\nline"), text("two"), text("three"), text("four"), say("All over."))
 	term := r.inTerminal(nil, "go").shows("Which day?", "2. Sunday", "> ").types("2\n")
-	term.shows("Send a text message [danger]", number, "one⟦U+202E⟧", "│   line", "[y] allow once", "> ").types("\nmaybe\nY\n")
+	term.shows("Text +12025550100 [danger]", number, "one⟦U+202E⟧", "│   line", "[y] allow once", "> ").types("\nmaybe\nY\n")
 	term.shows("two", "> ").types("n\n").shows("denied")
 	term.shows("three", "> ")
 	r.Answer(r.card(), "deny")
@@ -114,7 +114,7 @@ func TestWithoutATerminalTheCardWaitsForThePage(t *testing.T) {
 func TestCtrlCStopsTheTurn(t *testing.T) {
 	r := running(t)
 	r.model.On("go", text("no"))
-	r.inTerminal(nil, "go").shows("> ").types(ctrlC).shows("stopped this turn").exits(1)
+	r.inTerminal(nil, "go").shows("> ").types(ctrlC).shows("This turn was stopped").exits(1)
 	r.Get("/api/approvals").Is("items.#", 0)
 	r.Get("/api/audit").Is("items.0.decision", "withdrawn")
 }

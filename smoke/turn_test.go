@@ -109,7 +109,7 @@ func TestRefusedCallNeverRunsAndIsNotPutToTheOwnerAgain(t *testing.T) {
 
 func TestNoGrantCoversTheSameTextTwiceInATurn(t *testing.T) {
 	twins := reply{Calls: slices.Concat(text("once").Calls, text("once").Calls)}
-	for name, script := range map[string][]reply{"in two steps": {text("once"), text("once")}, "in one step": {twins}} {
+	for name, script := range map[string][]reply{"in two steps": {text("once"), text("once\n")}, "in one step": {twins}} {
 		t.Run(name, func(t *testing.T) {
 			r := running(t)
 			r.allowTexts()
@@ -192,7 +192,7 @@ func TestStopEndsChildren(t *testing.T) {
 	r := running(t)
 	turn, pids := r.spawning()
 	r.Do("POST /api/sessions/"+turn.Session+"/stop", nil)
-	turn.Ends("stopped").All("tool_result").Is("0.result.status", "failed")
+	turn.Ends("stopped").All("tool_result").Is("0.result.status", "unknown")
 	r.ended(pids)
 	r.Send(turn.Session, "hello").Ends("end_turn")
 }
@@ -302,4 +302,23 @@ func TestOutsideTextMarkSurvivesARestart(t *testing.T) {
 	r.start().Transcript(turn.Session).Is("session.outside", "text messages")
 	r.Send(turn.Session, "send").Until("approval").Is("reasons.0.code", "outside")
 	r.Send("", "send").Until("approval").Is("reasons.#", 0)
+}
+
+func TestResultsOfOneStepShareABudgetAndLargeOnesEndAPage(t *testing.T) {
+	r := running(t)
+	r.write("workspace/big.txt", strings.Repeat("0123456789", 20_000))
+	r.model.On("go", use(slices.Repeat([]string{"file_read", `{"path":"big.txt"}`}, 12)...), say("Read."))
+	turn := r.Send("", "go").Ends("end_turn")
+	size := 0
+	for _, message := range r.model.Latest().Messages {
+		size += len(message.Content)
+	}
+	if size > 28<<10 {
+		t.Errorf("the model was sent %d bytes", size)
+	}
+	for _, path := range []string{"/api/sessions/" + turn.Session + "/messages", "/api/audit"} {
+		if page := r.Get(path); len(page.List("items")) > 7 || page.Text("next") == "" {
+			t.Errorf("%s has %d items on one page", path, len(page.List("items")))
+		}
+	}
 }

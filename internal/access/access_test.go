@@ -27,7 +27,7 @@ func TestOnlyTheTokenAdmitsAndOnlyItsHashIsKept(t *testing.T) {
 	dir := t.TempDir()
 	issued := mint(t, access.NewTokens(storetest.Open(t, dir)), false)
 	storetest.WantAbsent(t, dir, strings.TrimPrefix(issued.Token, secret.TokenPrefix))
-	if got := new(secret.Redactor).Redact(issued.Token); got != "[secret]" {
+	if got := new(secret.Redactor).Redact(issued.Token); got != "[secret hidden by Joey]" {
 		t.Errorf("a log would show %s", got)
 	}
 

@@ -122,7 +122,7 @@ func cancelled(ctx context.Context) (StopReason, *llm.Notice) {
 	if ShuttingDown(ctx) {
 		return Interrupted, Interruption
 	}
-	return Stopped, &llm.Notice{Code: string(Stopped), Message: "The owner stopped this turn."}
+	return Stopped, &llm.Notice{Code: string(Stopped), Message: "This turn was stopped."}
 }
 
 func failed(err error) (StopReason, *llm.Notice) {

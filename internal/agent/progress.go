@@ -18,7 +18,7 @@ func (p *progress) add(records []tool.Record) (stuck *tool.Record) {
 	counted := map[string]bool{}
 	for _, record := range records {
 		p.calls++
-		key := record.Fingerprint()
+		key := record.Fingerprint
 		if p.tried[key] = record.Result.Status; record.Result.Status == tool.OK {
 			p.succeeded++
 			// After a change, such as mending a file, the same call may well work.

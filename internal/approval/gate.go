@@ -74,6 +74,17 @@ func NewGate(options Options) *Gate { return &Gate{options: options} }
 
 // Check implements tool.Gate.
 func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {
+	return g.judge(ctx, caller, call, g.use)
+}
+
+// Foresee implements tool.Gate.
+func (g *Gate) Foresee(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {
+	return g.judge(ctx, caller, call, func(_ context.Context, grant db.Grant) (bool, error) {
+		return grant.DailyLimit == 0 || grant.UsedDay != g.today() || grant.Used < grant.DailyLimit, nil
+	})
+}
+
+func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, use func(context.Context, db.Grant) (bool, error)) tool.Verdict {
 	grants, verdict := g.screen(ctx, caller, call)
 	if verdict.Err != nil {
 		return verdict
@@ -97,7 +108,7 @@ func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) t
 		if pinned && grant.CodeHash != call.Action.CodeHash || !pinned && needsPin(caller, call.Tool) {
 			continue
 		}
-		if used, err := g.use(ctx, grant); err != nil {
+		if used, err := use(ctx, grant); err != nil {
 			return undecided(err)
 		} else if used {
 			return tool.Verdict{Decision: ByGrant}
@@ -143,6 +154,10 @@ func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) 
 	if err != nil {
 		return nil, undecided(err)
 	}
+	grants = slices.DeleteFunc(grants, func(grant db.Grant) bool {
+		within := call.Tool.Within != nil && call.Tool.Within(call.Action.Subject, grant.Subject)
+		return grant.Subject != "" && grant.Subject != call.Action.Subject && !within
+	})
 	if hasEffect(grants, Refuse) {
 		return nil, tool.Verdict{Decision: ByRule, Err: &fault.Error{
 			Kind:    fault.Denied,
@@ -168,7 +183,7 @@ func (g *Gate) maybeDone(ctx context.Context, call *tool.Call) (bool, error) {
 		return false, nil
 	}
 	count, err := g.options.Store.Read.CountUnknownCalls(ctx, db.CountUnknownCallsParams{
-		Tool: call.Name, Input: string(call.LoggedInput), CreatedAt: time.Now().Add(-repeatWindow).UnixMilli(),
+		Fingerprint: call.Fingerprint, CreatedAt: time.Now().Add(-repeatWindow).UnixMilli(),
 	})
 	return count > 0, err
 }

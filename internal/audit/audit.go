@@ -35,7 +35,7 @@ func (l *Log) Changes(record tool.Record) []store.Change {
 	row := db.PutCallParams{
 		ID: record.ID, SessionID: record.SessionID, Source: record.Source, Tool: record.Name,
 		Risk: string(record.Risk), Summary: l.redact(record.Summary), Decision: string(record.Decision),
-		CreatedAt: store.Millis(record.Time), Input: string(tool.RedactJSON(record.Input, l.redact)),
+		CreatedAt: store.Millis(record.Time), Fingerprint: record.Fingerprint, Input: string(tool.RedactJSON(record.Input, l.redact)),
 	}
 	put := func(ctx context.Context, q *db.Queries) error { return q.PutCall(ctx, row) }
 	if record.Result == nil {
@@ -79,6 +79,12 @@ func (l *Log) List(ctx context.Context, cursor string, limit int) (records []too
 	if err != nil {
 		return nil, "", err
 	}
+	size := 0
+	for i, row := range rows {
+		if size += len(row.Input) + len(row.Result); size > store.PageBytes {
+			limit = min(limit, i+1)
+		}
+	}
 	rows, next = store.Page(rows, limit, func(last db.Call) string { return strconv.FormatInt(last.Position, 10) })
 	records = make([]tool.Record, len(rows))
 	for i, row := range rows {
@@ -120,7 +126,7 @@ func decode(row db.Call) (tool.Record, error) {
 	record := tool.Record{
 		ID: row.ID, Time: store.Time(row.CreatedAt), Source: row.Source, SessionID: row.SessionID,
 		Name: row.Tool, Risk: tool.Risk(row.Risk), Summary: row.Summary,
-		Input: json.RawMessage(row.Input), Decision: tool.Decision(row.Decision),
+		Input: json.RawMessage(row.Input), Decision: tool.Decision(row.Decision), Fingerprint: row.Fingerprint,
 	}
 	if row.Status == "" {
 		return record, nil

@@ -36,7 +36,7 @@ func TestRecordIsKeptWholeButForSecrets(t *testing.T) {
 	want := record("a", "allow_once", &tool.Result{Status: tool.OK, Data: []byte(`{"a":"<b>"}`), DurationMS: 7, Outside: "texts"})
 	faulttest.OK(t, log.Record(t.Context(), record("a", tool.Waiting, nil), tool.Written))
 	faulttest.OK(t, log.Record(t.Context(), want, tool.Synced))
-	want.Summary, want.Input = "Text [secret]", []byte(`{"text":"[secret]"}`)
+	want.Summary, want.Input = "Text [secret hidden by Joey]", []byte(`{"text":"[secret hidden by Joey]"}`)
 	got, _, err := log.List(t.Context(), "", 10)
 	if diff := cmp.Diff([]tool.Record{want}, got); diff != "" {
 		t.Error(diff, err)

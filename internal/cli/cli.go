@@ -67,6 +67,7 @@ func root() *cobra.Command {
 	command := &cobra.Command{
 		Use:           "joey",
 		Short:         "An agent that lives in your phone and asks before it acts",
+		Version:       version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

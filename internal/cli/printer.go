@@ -55,6 +55,8 @@ func (p *printer) print(kind string, data []byte) {
 		call := decode[session.ToolResult](data)
 		if call.Result.Status == tool.OK {
 			aside("✓ %s (%d ms)", p.summaries[call.ID], call.Result.DurationMS)
+		} else if call.Result.Code == "denied_by_owner" {
+			aside("✗ %s: denied.", p.summaries[call.ID]) // The rest of its error is for the model.
 		} else {
 			aside("✗ %s: %s. %s", p.summaries[call.ID], call.Result.Status, call.Result.Error)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -86,19 +87,22 @@ func (p *prompter) prompt(ctx context.Context, id, text string, parse func(line 
 			aside("\n%s\nThere is no terminal to answer in. Answer in the page, or it expires.", text)
 			return
 		}
-		defer context.AfterFunc(open, func() { _ = terminal.Close() })()
+		defer withdraw()
+		context.AfterFunc(open, func() { _ = terminal.Close() })
 		discardTypeAhead(terminal)
 		_, _ = fmt.Fprintf(terminal, "\n%s\n> ", plain(text))
-		for lines := bufio.NewScanner(terminal); lines.Scan(); _, _ = fmt.Fprint(terminal, "> ") {
+		for lines := bufio.NewScanner(terminal); lines.Scan(); _, _ = fmt.Fprint(terminal, "That is no answer. Ctrl-C stops the turn.\n> ") {
 			line := strings.TrimSpace(lines.Text())
 			if pattern, body := parse(line); line != "" && pattern != "" {
 				if err := p.daemon.call(ctx, pattern, body, nil); err != nil {
 					aside("joey: %v", err)
 				}
-				break
+				return
 			}
 		}
-		_ = terminal.Close()
+		if open.Err() == nil {
+			aside("\nThe terminal gave no answer. Answer in the page, or it expires.")
+		}
 	})
 }
 
@@ -117,7 +121,7 @@ func (p *prompter) close() {
 }
 
 func cardText(card approval.Card) string {
-	lines := []string{fmt.Sprintf("Joey asks: %s [%s]", card.Title, card.Risk)}
+	lines := []string{"Joey asks: " + card.Title}
 	// A bar starts every line of an argument, so that none can pass for the card's own words.
 	quoted := strings.NewReplacer("\n", "\n  │   ")
 	for i, call := range card.Calls {
@@ -131,7 +135,11 @@ func cardText(card approval.Card) string {
 	for _, reason := range card.Reasons {
 		lines = append(lines, reason.Text)
 	}
-	if len(card.Subjects) > 0 {
+	// The top of a long card has scrolled away by now.
+	lines = append(lines, fmt.Sprintf("%s [%s]", tool.Clip(strings.Join(strings.Fields(card.Summary), " "), 200), card.Risk))
+	if len(card.Subjects) == 0 && slices.Contains(card.Answers, approval.AllowAlways) {
+		lines = append(lines, "A lasting allow covers any use of this tool.")
+	} else if len(card.Subjects) > 0 {
 		lines = append(lines, "A lasting allow covers only: "+quoted.Replace(tool.Clip(strings.Join(card.Subjects, ", "), 200)))
 	}
 	var choices []string

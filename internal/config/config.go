@@ -32,7 +32,7 @@ type Settings struct {
 // LLM is the model in use.
 type LLM struct {
 	llm.Endpoint
-	ContextWindow int            `json:"context_window,omitempty" doc:"The model's context in tokens. It bounds the tools offered and the size of a result page."`
+	ContextWindow int            `json:"context_window,omitempty" doc:"The model's context in tokens. It bounds the tools offered and the size of a result page. For Groq the default is 8000, to fit its free plan."`
 	Timeout       int            `json:"timeout,omitempty" doc:"Seconds that a reply may make no progress."`
 	Fallback      []llm.Endpoint `json:"fallback,omitempty" reserved:"true" hidden:"true"`
 }
@@ -83,7 +83,8 @@ type Telegram struct {
 
 // WithDefaults fills in what the file leaves out.
 func (c Config) WithDefaults() Config {
-	c.LLM.ContextWindow = cmp.Or(c.LLM.ContextWindow, 32768)
+	preset, _ := llm.FindProvider(c.LLM.Provider)
+	c.LLM.ContextWindow = cmp.Or(c.LLM.ContextWindow, preset.Window, 32768)
 	c.LLM.Timeout = cmp.Or(c.LLM.Timeout, 180)
 	c.Permissions.Mode = cmp.Or(c.Permissions.Mode, Approve)
 	c.Agent.MaxSteps = cmp.Or(c.Agent.MaxSteps, 15)

@@ -110,6 +110,7 @@ func TestBrokenFileIsExplainedAndLeftAlone(t *testing.T) {
 		{"{\n// note\n}", "config_syntax", "line 2"},
 		{"{“llm”: {}}", "config_syntax", "curly quotes"},
 		{"{} {}", "config_syntax", "line 1"},
+		{`{"permissions": {"mode": "chat"}, "permissions": {"mode": "auto"}}`, "config_repeated_key", `"permissions" twice`},
 		{`{"llm": {"api_key": "hush-`, "config_syntax", "line 1"},
 		{"{\n\"llm\": {\n\"apikey\": \"hush-\"}}", "config_unknown_key", `line 3: unknown key "apikey"`},
 		{`{"server": {"approval_timeout": "60"}}`, "config_type", "1: server.approval_timeout has"},

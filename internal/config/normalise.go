@@ -83,6 +83,8 @@ func NormaliseEndpoint(key string, e *llm.Endpoint) error {
 		return invalid(key+".api_key", "holds a line break or a character that no key has", "Copy the key again.")
 	case e.BaseURL == "" && e.Provider != llm.Custom:
 		return nil
+	case e.BaseURL == "":
+		return invalid(key+".base_url", "is missing", "The provider custom needs one, like http://127.0.0.1:8080/v1.")
 	case err != nil || address.Hostname() == "" || (address.Scheme != "http" && address.Scheme != "https"):
 		return invalid(key+".base_url", "is not a web address", "Write it in full, like http://127.0.0.1:8080/v1.")
 	case address.User != nil || strings.ContainsAny(e.BaseURL, "?#"):

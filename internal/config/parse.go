@@ -30,12 +30,43 @@ func parse(path string, saved []byte) (Config, error) {
 	if err != nil {
 		return c, broken(path, text, err)
 	}
+	if key := repeatedKey(json.NewDecoder(bytes.NewReader(text))); key != "" {
+		return c, &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "config_repeated_key",
+			Message: fmt.Sprintf("%s has the key %q twice in one section.", path, key),
+			Fix:     "Keep the one that you mean.",
+		}
+	}
 	if err := c.normalise(); err != nil {
 		problem := *fault.From(err)
 		problem.Message = fmt.Sprintf("In %s: %s", path, problem.Message)
 		return c, &problem
 	}
 	return c, nil
+}
+
+// repeatedKey reads one valid value. The decoder itself would let the last of two keys win, unseen.
+func repeatedKey(decoder *json.Decoder) string {
+	opening, _ := decoder.Token()
+	if _, nested := opening.(json.Delim); !nested {
+		return ""
+	}
+	seen := map[json.Token]bool{}
+	for decoder.More() {
+		if opening == json.Delim('{') {
+			key, _ := decoder.Token()
+			if seen[key] {
+				return fmt.Sprint(key)
+			}
+			seen[key] = true
+		}
+		if key := repeatedKey(decoder); key != "" {
+			return key
+		}
+	}
+	_, _ = decoder.Token()
+	return ""
 }
 
 func broken(path string, text []byte, err error) error {

@@ -24,6 +24,8 @@ type Quirks struct {
 	EchoReasoning bool
 	// SignedCalls is set where each past call must carry a thought signature.
 	SignedCalls bool
+	// Window is the context to assume, in tokens, where a free plan allows less than its models do.
+	Window int
 	// ListedPrefix starts each ID in the list of models, and is no part of it.
 	ListedPrefix string
 }
@@ -40,7 +42,7 @@ var Providers = []Provider{
 	},
 	{
 		ID: "groq", Name: "Groq", BaseURL: "https://api.groq.com/openai/v1",
-		KeyPage: "https://console.groq.com/keys", Quirks: Quirks{NamedResults: true},
+		KeyPage: "https://console.groq.com/keys", Quirks: Quirks{NamedResults: true, Window: 8000},
 	},
 	{ID: "openrouter", Name: "OpenRouter", BaseURL: "https://openrouter.ai/api/v1", KeyPage: "https://openrouter.ai/keys"},
 	{ID: "xai", Name: "xAI", BaseURL: "https://api.x.ai/v1", KeyPage: "https://console.x.ai"},

@@ -23,6 +23,8 @@ import (
 const (
 	// maxLive stays well under the 32 processes that Android allows all apps together.
 	maxLive = 6
+	// maxLong leaves room for the phone's commands.
+	maxLong = 4
 	// drainTime is how long a finished child's own children may hold its pipes.
 	drainTime = 250 * time.Millisecond
 )
@@ -37,6 +39,8 @@ type Command struct {
 	Timeout time.Duration
 	// MaxOutput bounds each of stdout and stderr. Past it, the middle is dropped.
 	MaxOutput int
+	// Long commands may not take every slot.
+	Long bool
 }
 
 // Result is how a process ended.
@@ -52,9 +56,10 @@ type Result struct {
 
 // Runner starts children.
 type Runner struct {
-	tagDir string
-	path   string
-	slots  chan struct{}
+	tagDir    string
+	path      string
+	slots     chan struct{}
+	longSlots chan struct{}
 }
 
 // NewRunner ends whatever an earlier daemon on tagDir left running. Programs are found on path.
@@ -70,7 +75,7 @@ func NewRunner(tagDir, path string) (*Runner, error) {
 	for _, tag := range left {
 		sweep(filepath.Join(tagDir, tag.Name()))
 	}
-	return &Runner{tagDir: tagDir, path: path, slots: make(chan struct{}, maxLive)}, err
+	return &Runner{tagDir: tagDir, path: path, slots: make(chan struct{}, maxLive), longSlots: make(chan struct{}, maxLong)}, err
 }
 
 // Find returns the path of a program on the runner's PATH.
@@ -94,11 +99,17 @@ func (r *Runner) Find(name string) (string, error) {
 
 // Run runs a command to its end. An error means that it never started.
 func (r *Runner) Run(ctx context.Context, command Command) (Result, error) {
-	select {
-	case r.slots <- struct{}{}:
-		defer func() { <-r.slots }()
-	case <-ctx.Done():
-		return Result{}, context.Cause(ctx)
+	needed := []chan struct{}{r.slots}
+	if command.Long {
+		needed = []chan struct{}{r.longSlots, r.slots}
+	}
+	for _, slots := range needed {
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		case <-ctx.Done():
+			return Result{}, context.Cause(ctx)
+		}
 	}
 	limited, cancel := context.WithTimeout(ctx, command.Timeout)
 	defer cancel()

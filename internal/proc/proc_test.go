@@ -166,6 +166,26 @@ func TestSeventhChildWaits(t *testing.T) {
 	faulttest.OK(t, err)
 }
 
+func TestLongCommandsLeaveRoomForOthers(t *testing.T) {
+	dir := t.TempDir()
+	runner := newRunner(t, dir)
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer stop()
+	long := sh(dir, sleeper)
+	long.Long = true
+	for range 6 {
+		running.Go(func() { _, _ = runner.Run(ctx, long) })
+	}
+	eventually(t, "four children live", func() bool { _, alive := sleepers(dir); return alive >= 4 })
+	_, err := runner.Run(ctx, sh(dir, "true"))
+	faulttest.OK(t, err)
+	if _, alive := sleepers(dir); alive != 4 {
+		t.Errorf("%d long commands run", alive)
+	}
+}
+
 func TestEnvironmentKeepsAndroidAndDropsTheRest(t *testing.T) {
 	kept := map[string]bool{
 		"BOOTCLASSPATH": true, "ANDROID_DATA": true, "PREFIX": true, "TERMUX_VERSION": true, "TMPDIR": true, "LC_PAPER": true,

@@ -13,9 +13,11 @@ import (
 // TokenPrefix starts every access token, so that one can be redacted though only its hash is stored.
 const TokenPrefix = "joey_"
 
+// Placeholder stands where a secret was.
+const Placeholder = "[secret hidden by Joey]"
+
 const (
-	placeholder = "[secret]"
-	maskDots    = "••••"
+	maskDots = "••••"
 	// shortest keeps a stand-in key such as "none" from eating ordinary words.
 	shortest = 8
 )
@@ -50,10 +52,10 @@ func (r *Redactor) Redact(text string) string {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	for _, value := range r.values {
-		text = strings.ReplaceAll(text, value, placeholder)
+		text = strings.ReplaceAll(text, value, Placeholder)
 	}
 	if strings.Contains(text, TokenPrefix) {
-		text = tokenPattern.ReplaceAllString(text, placeholder)
+		text = tokenPattern.ReplaceAllString(text, Placeholder)
 	}
 	return text
 }

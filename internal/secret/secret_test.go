@@ -29,7 +29,7 @@ func TestVault(t *testing.T) {
 	if info, err := os.Stat(keyFile); err != nil || info.Mode() != 0o600 {
 		t.Errorf("the key file is %v (%v)", info, err)
 	}
-	if vault = open(); vault.Get("kept") != "hush-kept" || vault.Get("dropped") != "" || redactor.Redact("hush-kept") != "[secret]" {
+	if vault = open(); vault.Get("kept") != "hush-kept" || vault.Get("dropped") != "" || redactor.Redact("hush-kept") != "[secret hidden by Joey]" {
 		t.Errorf("after a restart: %q and %q", vault.Get("kept"), vault.Get("dropped"))
 	}
 
@@ -59,7 +59,7 @@ func TestRedactionAtTheLogSink(t *testing.T) {
 	for _, handler := range []slog.Handler{slog.NewTextHandler(redactor.Writer(&sink), nil), slog.NewJSONHandler(redactor.Writer(&sink), nil)} {
 		sink.Reset()
 		slog.New(handler).Info(`none joey_notes hush-short-tail hush-"quo\ted" joey_` + strings.Repeat("A7", 13))
-		if !strings.Contains(sink.String(), `"none joey_notes [secret] [secret] [secret]"`) {
+		if !strings.Contains(sink.String(), `"none joey_notes [secret hidden by Joey] [secret hidden by Joey] [secret hidden by Joey]"`) {
 			t.Errorf("logged %s", &sink)
 		}
 	}

@@ -17,6 +17,7 @@ type ChatRequest struct {
 	Message   string `json:"message" doc:"Up to 1 MiB"`
 	SessionID string `json:"session_id,omitempty" doc:"Leave out to start a conversation"`
 	Mode      string `json:"mode,omitempty" enum:"act,plan" doc:"This version refuses plan"`
+	Key       string `json:"key,omitempty" pattern:"^[A-Za-z0-9-]{16,64}$" doc:"A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID"`
 	Piped     string `json:"piped,omitempty" doc:"Text from elsewhere to add to the message. It marks the conversation as holding outside text"`
 }
 
@@ -55,7 +56,7 @@ func (s *Server) chat(ctx context.Context, in *withBody[ChatRequest]) (http.Hand
 			Fix:     "Leave out mode.",
 		}
 	}
-	prompt := session.Prompt{SessionID: in.Body.SessionID, Text: in.Body.Message, Source: source(ctx)}
+	prompt := session.Prompt{SessionID: in.Body.SessionID, Text: in.Body.Message, Source: source(ctx), Key: in.Body.Key}
 	if in.Body.Piped != "" {
 		prompt.Text, prompt.Outside = prompt.Text+"\n\n"+in.Body.Piped, "piped text"
 	}

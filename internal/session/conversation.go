@@ -109,12 +109,20 @@ func (c *conversation) Record(ctx context.Context, record tool.Record, level too
 }
 
 // pageText is a call's result as the model gets it.
-func (c *conversation) pageText(record tool.Record) (text string, cut bool) {
+func pageText(record tool.Record, limit int) (text string, cut bool) {
 	if paged, ok := record.Output.(tool.Paged); ok {
 		return paged.PageText(), false
 	}
-	return record.Page(0, PageSize(c.Config().LLM.ContextWindow))
+	return record.Page(0, limit)
 }
 
 // PageSize is the bytes of one result that a model with this context is given at a time.
 func PageSize(contextWindow int) int { return min(contextWindow*llm.BytesPerToken/8, 12<<10) }
+
+// share is the bytes for the next of a step's results, which have two pages between them:
+// history only grows, so one greedy step could outgrow the model for good.
+func (c *conversation) share(used, resultsLeft int) int {
+	const least = 256
+	page := PageSize(c.Config().LLM.ContextWindow)
+	return min(max((2*page-used)/resultsLeft, least), page)
+}

@@ -28,7 +28,7 @@ func (s *Service) Recover(ctx context.Context) error {
 }
 
 func (s *Service) recoverTurn(ctx context.Context, row db.OpenTurn) error {
-	c, err := s.acquire(ctx, row.SessionID)
+	c, err := s.acquire(ctx, row.SessionID, false)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (c *conversation) repair(ctx context.Context, row db.OpenTurn) error {
 		} else if err != nil {
 			return err
 		}
-		text, _ := c.pageText(record)
+		text, _ := pageText(record, c.share(0, len(last.Calls)))
 		c.append(row.ID, call.Answer(last.Origin, text))
 	}
 	c.append(row.ID, &llm.Message{Role: llm.Assistant, Notice: agent.Interruption})

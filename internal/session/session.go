@@ -6,6 +6,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -28,12 +29,9 @@ import (
 )
 
 const (
-	// MaxMessage is the size of the largest message, in bytes.
-	MaxMessage = 1 << 20
-	maxQueued  = 50
+	maxQueued = 50
 	// keptWarm idle conversations keep their history in memory.
-	keptWarm   = 4
-	titleRunes = 60
+	keptWarm = 4
 )
 
 // Options are the service's dependencies.
@@ -69,22 +67,16 @@ func New(options Options) *Service {
 	return s
 }
 
-// Prompt is a message from the owner.
-type Prompt struct {
-	// SessionID is empty to start a conversation.
-	SessionID string
-	Text      string
-	Source    string
-	// Outside names any text in the message that the owner did not write.
-	Outside string
-}
-
 // Send stores a message and starts or queues its turn.
 func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error) {
 	if err := prompt.check(); err != nil {
 		return nil, err
 	}
-	c, err := s.acquire(ctx, prompt.SessionID)
+	id, isNew := prompt.SessionID, prompt.SessionID == ""
+	if isNew {
+		id = cmp.Or(prompt.Key, store.NewID())
+	}
+	c, err := s.acquire(ctx, id, isNew)
 	if err != nil {
 		return nil, err
 	}
@@ -113,9 +105,9 @@ func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error)
 
 	t := &turn{conversation: c, id: store.NewID(), source: prompt.Source, prompt: prompt.Text, sentAt: time.Now()}
 	now, first := t.sentAt.UnixMilli(), len(c.turns) == 0
-	changes := []store.Change{func(ctx context.Context, q *db.Queries) error {
+	changes := []store.Change{prompt.claimKey, func(ctx context.Context, q *db.Queries) error {
 		return errors.Join(
-			q.TouchSession(ctx, db.TouchSessionParams{ID: c.id, Title: title(prompt.Text), CreatedAt: now, UpdatedAt: now}),
+			q.TouchSession(ctx, db.TouchSessionParams{ID: c.id, Title: title(prompt.Text), Now: now}),
 			q.OpenTurn(ctx, db.OpenTurnParams{ID: t.id, SessionID: c.id, Source: t.source, Prompt: t.prompt, CreatedAt: now}),
 		)
 	}}
@@ -128,30 +120,6 @@ func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error)
 	}
 	s.enqueue(c, t, first)
 	return t.track, nil
-}
-
-func (p Prompt) check() error {
-	if strings.TrimSpace(p.Text) == "" {
-		return &fault.Error{Kind: fault.Invalid, Code: "message_empty", Message: "The message is empty.", Fix: "Write something to send."}
-	}
-	if len(p.Text) > MaxMessage {
-		return &fault.Error{
-			Kind:    fault.TooLarge,
-			Code:    "message_too_large",
-			Message: "The message is larger than 1 MiB.",
-			Fix:     "Save it as a file in the workspace, and ask about that file.",
-		}
-	}
-	return nil
-}
-
-func title(text string) string {
-	const longestRune = 4
-	words := []rune(strings.Join(strings.Fields(tool.Prefix(strings.TrimSpace(text), titleRunes*longestRune)), " "))
-	if len(words) > titleRunes {
-		return strings.TrimSpace(string(words[:titleRunes])) + "…"
-	}
-	return string(words)
 }
 
 // enqueue announces a stored turn, and starts a worker if there is none. The caller holds c.mu.
@@ -180,7 +148,7 @@ func (s *Service) enqueue(c *conversation, t *turn, opened bool) {
 // Stop ends one turn of a conversation and its child processes; with no turnID, the one that runs.
 // Other queued messages go on.
 func (s *Service) Stop(ctx context.Context, id, turnID string) error {
-	c, err := s.acquire(ctx, id)
+	c, err := s.acquire(ctx, id, false)
 	if err != nil {
 		return err
 	}
@@ -222,29 +190,28 @@ func (s *Service) Close() error {
 	return errors.Join(errs...)
 }
 
-// acquire returns the one value for a conversation, or a new conversation for an empty id.
-func (s *Service) acquire(ctx context.Context, id string) (*conversation, error) {
+// acquire returns the one value for a conversation. The caller must release it.
+func (s *Service) acquire(ctx context.Context, id string, create bool) (*conversation, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var c *conversation
 	if i := slices.IndexFunc(s.open, func(c *conversation) bool { return c.id == id }); i >= 0 {
 		c = s.open[i]
 		s.open = slices.Delete(s.open, i, i+1)
-	} else if id == "" {
-		c = &conversation{Options: &s.options, id: store.NewID(), loaded: true}
 	} else {
 		row, err := s.options.Store.Read.GetSession(ctx, id)
-		if errors.Is(err, sql.ErrNoRows) {
+		isNew := errors.Is(err, sql.ErrNoRows)
+		if isNew && !create {
 			return nil, &fault.Error{
 				Kind:    fault.NotFound,
 				Code:    "no_such_session",
 				Message: fmt.Sprintf("There is no conversation with the ID %q.", tool.Clip(id, 60)),
 				Fix:     "Use an ID from the list of conversations, or none to start a new one.",
 			}
-		} else if err != nil {
+		} else if err != nil && !isNew {
 			return nil, err
 		}
-		c = &conversation{Options: &s.options, id: id, outside: row.Outside, offered: strings.Fields(row.Offered)}
+		c = &conversation{Options: &s.options, id: id, loaded: isNew, outside: row.Outside, offered: strings.Fields(row.Offered)}
 	}
 	c.users++
 	s.open = append(s.open, c)

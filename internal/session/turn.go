@@ -153,8 +153,10 @@ func (t *turn) Act(ctx context.Context, reply *llm.Message, tried map[string]too
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var wanted []string
+	used := 0
 	for i, record := range records {
-		text, cut := t.pageText(record)
+		text, cut := pageText(record, t.share(used, len(records)-i))
+		used += len(text)
 		answer := reply.Calls[i].Answer(reply.Origin, text)
 		if i == len(records)-1 {
 			answer.Context = note

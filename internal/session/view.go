@@ -67,6 +67,13 @@ type Message struct {
 	CreatedAt time.Time    `json:"created_at"`
 }
 
+func (m Message) size() int {
+	if m.Call != nil && m.Call.Result != nil {
+		return len(m.Call.Input) + len(m.Call.Result.Data)
+	}
+	return len(m.Text) + len(m.Reasoning)
+}
+
 // Transcript is a page of a conversation. The first page also has what is going on now.
 type Transcript struct {
 	Session Session           `json:"session"`
@@ -82,7 +89,7 @@ func (s *Service) Transcript(ctx context.Context, id, cursor string, limit int) 
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.acquire(ctx, id)
+	c, err := s.acquire(ctx, id, false)
 	if err != nil {
 		return nil, err
 	}
@@ -92,13 +99,19 @@ func (s *Service) Transcript(ctx context.Context, id, cursor string, limit int) 
 		return nil, err
 	}
 	rows, transcript.Next = store.Page(rows, limit, func(last db.Message) string { return strconv.FormatInt(last.ID, 10) })
-	for _, row := range slices.Backward(rows) {
+	size := 0
+	for i, row := range rows {
+		if size > store.PageBytes {
+			transcript.Next = strconv.FormatInt(rows[i-1].ID, 10)
+			break
+		}
 		message, err := c.present(ctx, row)
 		if err != nil {
 			return nil, err
 		}
-		transcript.Items = append(transcript.Items, message)
+		transcript.Items, size = append(transcript.Items, message), size+message.size()
 	}
+	slices.Reverse(transcript.Items)
 	transcript.Items = append(transcript.Items, queued...)
 	return transcript, nil
 }

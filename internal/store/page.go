@@ -7,6 +7,9 @@ import (
 	"joey/internal/fault"
 )
 
+// PageBytes ends a page early, since one tool result can be large.
+const PageBytes = 1 << 20
+
 // ErrBadCursor is the answer to a cursor that no list gave out.
 var ErrBadCursor = &fault.Error{
 	Kind:    fault.Invalid,

@@ -1,9 +1,6 @@
 package tool
 
-import (
-	"context"
-	"encoding/json"
-)
+import "context"
 
 // Decision names what let a call run or stopped it. An owner's answer is one too.
 type Decision string
@@ -39,13 +36,12 @@ type Call struct {
 	Record
 	Tool   *Tool
 	Action Action
-	// LoggedInput is the input as the audit log keeps it, without secrets.
-	LoggedInput json.RawMessage
 	// Repeat is true if the same call has run in this turn, or comes earlier in this step.
 	Repeat bool
 
 	run     func(context.Context, Caller) (any, error)
 	decided bool
+	carded  bool
 }
 
 // Verdict is the gate's word on a call. With neither Err nor Ask, the call may run.
@@ -59,10 +55,12 @@ type Verdict struct {
 
 // Gate stands before every tool.
 type Gate interface {
-	// Check decides without the owner, or says that the owner must be asked.
+	// Check decides a call that is about to run, or says that the owner must be asked.
 	Check(ctx context.Context, caller Caller, call *Call) Verdict
+	// Foresee is what Check would say now, without using up a grant.
+	Foresee(ctx context.Context, caller Caller, call *Call) Verdict
 	// Ask shows one card for calls of one tool and waits for it to be settled.
 	Ask(ctx context.Context, caller Caller, calls []*Call, reasons []string) Verdict
-	// Forbids looks only for what outranks an allow, which may have changed since Check.
+	// Forbids looks only for what outranks an allow, which may have come since the card.
 	Forbids(ctx context.Context, caller Caller, call *Call) Verdict
 }

@@ -2,6 +2,8 @@ package tool
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -75,6 +77,8 @@ type Record struct {
 	Input     json.RawMessage `json:"input"`
 	Decision  Decision        `json:"decision" doc:"What let the call run or stopped it"`
 	Result    *Result         `json:"result,omitempty" doc:"Absent while the call waits or runs"`
+	// Fingerprint is the same for two calls that would do the same thing.
+	Fingerprint string `json:"-"`
 
 	// The rest is for the caller, and is not stored.
 
@@ -97,8 +101,10 @@ func (r *Record) Page(offset, limit int) (text string, cut bool) {
 		text, end, len(whole), PagerName, r.ID, end), true
 }
 
-// Fingerprint is the same for two calls that would do the same thing.
-func (r *Record) Fingerprint() string { return r.Name + string(r.Input) }
+func fingerprint(name, identity string) string {
+	sum := sha256.Sum256([]byte(name + "\x00" + identity))
+	return hex.EncodeToString(sum[:16])
+}
 
 // Durability is how safely a record must be stored before work goes on.
 type Durability int

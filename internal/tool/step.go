@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,7 +47,7 @@ func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) [
 	taken := map[string]bool{}
 	for i, request := range requests {
 		calls[i] = s.take(ctx, request)
-		key := calls[i].Fingerprint()
+		key := calls[i].Fingerprint
 		calls[i].Repeat, taken[key] = taken[key] || caller.Tried[key] == OK, true
 	}
 
@@ -57,9 +58,9 @@ func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) [
 		}
 		if !call.decided {
 			if i > 0 {
-				refreshCode(calls[i:])
+				call.refreshCode() // Earlier calls may have changed it.
 			}
-			s.decide(ctx, calls[i:])
+			s.decide(ctx, call, calls[i+1:])
 		}
 		switch {
 		case call.Result != nil:
@@ -107,6 +108,7 @@ func NewRecord(caller Caller, request Request) Record {
 	return Record{
 		ID: request.ID, Time: time.Now(), Source: caller.Source, SessionID: caller.SessionID,
 		Name: request.Name, Summary: Visible(Clip(request.Name, 80)), Input: input,
+		Fingerprint: fingerprint(request.Name, string(request.Arguments)),
 	}
 }
 
@@ -126,9 +128,10 @@ func (s step) freeze(call *Call, request Request) (err error) {
 		return err
 	}
 	call.Input, call.Action, call.run = frozen.input, frozen.action, frozen.run
-	call.Summary, call.LoggedInput = Visible(frozen.action.Summary), RedactJSON(frozen.input, s.redact)
+	call.Summary = Visible(frozen.action.Summary)
+	call.Fingerprint = fingerprint(call.Name, cmp.Or(frozen.action.Identity, string(frozen.input)))
 	// Trying again would show the owner the same card, or might act twice.
-	if last := s.caller.Tried[call.Fingerprint()]; last == Denied || last == Unknown {
+	if last := s.caller.Tried[call.Fingerprint]; last == Denied || last == Unknown {
 		return &fault.Error{
 			Kind:    fault.Denied,
 			Code:    "not_repeated",
@@ -137,49 +140,6 @@ func (s step) freeze(call *Call, request Request) (err error) {
 		}
 	}
 	return nil
-}
-
-// refreshCode lets the gate judge the code that earlier calls of the step have left.
-func refreshCode(calls []*Call) {
-	for _, call := range calls {
-		if call.decided || call.Tool != calls[0].Tool || call.Action.CodeHash == "" {
-			continue
-		}
-		if now, err := call.Tool.freeze(call.Input); err == nil {
-			call.Action.CodeHash, call.Action.AlwaysAsk = now.action.CodeHash, now.action.AlwaysAsk
-		}
-	}
-}
-
-// decide settles the first call and every later call of the same tool, so that they share a card.
-func (s step) decide(ctx context.Context, calls []*Call) {
-	var asking []*Call
-	var reasons []string
-	for _, call := range calls {
-		if call.decided || call.Tool != calls[0].Tool {
-			continue
-		}
-		verdict := Verdict{Decision: Withdrawn, Err: ErrNotRun}
-		if ctx.Err() == nil {
-			verdict = s.gate.Check(ctx, s.caller, call)
-		}
-		if verdict.Ask != "" {
-			call.Decision = Waiting
-			verdict.Decision, verdict.Err = Withdrawn, s.caller.Journal.Record(ctx, call.Record, Written)
-			if verdict.Err == nil {
-				asking, reasons = append(asking, call), append(reasons, verdict.Ask)
-				continue
-			}
-		}
-		s.settle(ctx, call, verdict)
-	}
-	if len(asking) == 0 {
-		return
-	}
-	verdict := s.gate.Ask(ctx, s.caller, asking, reasons)
-	for _, call := range asking {
-		s.settle(ctx, call, verdict)
-	}
 }
 
 func (s step) settle(ctx context.Context, call *Call, verdict Verdict) {
@@ -198,8 +158,12 @@ func (s step) execute(ctx context.Context, call *Call) {
 		s.settle(ctx, call, verdict)
 		return
 	}
+	open := call.Record
+	if call.Tool.Inquires {
+		intent, outcome, open.Decision = Written, Written, Waiting
+	}
 	if intent != Deferred {
-		if err := s.caller.Journal.Record(ctx, call.Record, intent); err != nil {
+		if err := s.caller.Journal.Record(ctx, open, intent); err != nil {
 			s.finish(ctx, call, Failure(err), outcome)
 			return
 		}
@@ -208,23 +172,6 @@ func (s step) execute(ctx context.Context, call *Call) {
 	result := s.invoke(ctx, call)
 	result.DurationMS = time.Since(started).Milliseconds()
 	s.finish(ctx, call, result, outcome)
-}
-
-// lastLook catches what changed while the call waited for a card or for earlier calls.
-func (s step) lastLook(ctx context.Context, call *Call) Verdict {
-	if ctx.Err() != nil {
-		return Verdict{Decision: Withdrawn, Err: ErrNotRun}
-	}
-	if call.Action.CodeHash != "" {
-		if now, err := call.Tool.freeze(call.Input); err != nil || now.action != call.Action {
-			return Verdict{Decision: Refused, Err: &fault.Error{
-				Code:    "code_changed",
-				Message: "The workspace code that this would run changed after it was allowed, so it did not run.",
-				Fix:     "Call it again, on its own.",
-			}}
-		}
-	}
-	return s.gate.Forbids(ctx, s.caller, call)
 }
 
 // Sourced is an output that holds outside text only sometimes, as a file does.

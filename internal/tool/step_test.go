@@ -145,8 +145,8 @@ func TestHowACallEnds(t *testing.T) {
 		{func(context.Context, input) (any, error) { return func() {}, nil }, `"failed"`},
 		{fails(&fault.Error{Kind: fault.Unsupported, Message: "No.", Fix: "Do."}), `"unsupported","error":"No. Do."}`},
 		{fails(fmt.Errorf("wrapped: %w", &fault.Error{Kind: fault.Unknown, Message: "?", Cause: errors.New("private")})), `"unknown","error":"?"}`},
-		{fails(&fault.Error{Message: `Bad sk-"secret".`}), `"failed","error":"Bad [secret]."}`},
-		{func(context.Context, input) (any, error) { return []string{`a sk-"secret"`}, nil }, `"ok","data":["a [secret]"]}`},
+		{fails(&fault.Error{Message: `Bad sk-"secret".`}), `"failed","error":"Bad [secret hidden by Joey]."}`},
+		{func(context.Context, input) (any, error) { return []string{`a sk-"secret"`}, nil }, `"ok","data":["a [secret hidden by Joey]"]}`},
 		{func(context.Context, input) (any, error) { return 3, &fault.Error{Message: "Part."} }, `"failed","error":"Part.","data":3}`},
 	} {
 		name := fmt.Sprint("tool", i)
@@ -174,7 +174,7 @@ func TestDeniedCallRaisesNoSecondCard(t *testing.T) {
 	rig := gatetest.New(t)
 	rig.Add(declare("send", tool.Danger, echo))
 	denied, _ := rig.Call(approval.Deny, call("send", "a"))
-	rig.Caller.Tried = map[string]tool.Status{denied.Fingerprint(): tool.Denied}
+	rig.Caller.Tried = map[string]tool.Status{denied.Fingerprint: tool.Denied}
 	gatetest.Want(t, rig.Do("send", "count", 0, "name", "a"), tool.Denied, "not_repeated")
 	gatetest.Want(t, rig.Do("send", "name", "b"), tool.OK, "")
 }

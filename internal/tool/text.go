@@ -31,18 +31,27 @@ func Clip(text string, limit int) string {
 // changes the direction of text, so that a card cannot hide part of an action.
 func Visible(text string) string {
 	var out strings.Builder
-	previous := ' '
-	for _, r := range text {
-		// One emoji selector after a symbol only picks its colour form.
-		emojiForm := r == '\uFE0F' && unicode.Is(unicode.So, previous)
-		if hidden(r) && !emojiForm {
+	runes := []rune(" " + text + " ")
+	for i, r := range runes[1 : len(runes)-1] {
+		if hidden(r) && !shapes(runes[i], r, runes[i+2]) {
 			fmt.Fprintf(&out, "⟦U+%04X⟧", r)
 		} else {
 			out.WriteRune(r)
 		}
-		previous = r
 	}
 	return out.String()
+}
+
+// shapes reports whether r is part of how its neighbours are spelt or drawn, and so hides nothing.
+func shapes(before, r, after rune) bool {
+	const emojiForm, joiner, nonJoiner = '\uFE0F', '\u200D', '\u200C'
+	joins := func(r rune) bool {
+		return unicode.In(r, unicode.Arabic, unicode.Devanagari, unicode.Bengali, unicode.Sinhala, unicode.Malayalam) && !hidden(r)
+	}
+	emojiBefore := unicode.In(before, unicode.So, unicode.Sk) && before > unicode.MaxLatin1
+	return r == emojiForm && unicode.Is(unicode.So, before) ||
+		r == joiner && (emojiBefore || before == emojiForm) && unicode.Is(unicode.So, after) ||
+		(r == joiner || r == nonJoiner) && joins(before) && joins(after)
 }
 
 func hidden(r rune) bool {

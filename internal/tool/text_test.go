@@ -44,3 +44,14 @@ func TestPagesReassemble(t *testing.T) {
 		}
 	})
 }
+
+func TestVisibleLeavesJoinersThatAreSpelling(t *testing.T) {
+	for text, want := range map[string]string{
+		"👨\u200d👩\u200d👧": "👨\u200d👩\u200d👧", "می\u200cروم": "می\u200cروم",
+		"r\u200dm": "r⟦U+200D⟧m", "👨\u200d\u200d👧": "👨⟦U+200D⟧⟦U+200D⟧👧",
+	} {
+		if got := tool.Visible(text); got != want {
+			t.Errorf("Visible(%q) = %q", text, got)
+		}
+	}
+}

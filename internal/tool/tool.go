@@ -40,6 +40,8 @@ type Info struct {
 	Everyday bool
 	// ReadOnly promises that the tool has no effect, so its intent needs no sync.
 	ReadOnly bool
+	// Inquires is true of a tool that waits for the owner, whose answer must outlast a kill.
+	Inquires bool
 	// Private tools show the owner's personal data to the model.
 	Private bool
 	// Outside names the outside text that every result holds, as in "text messages".
@@ -50,6 +52,8 @@ type Info struct {
 	Once bool
 	// Subject turns a subject as the owner types it into the form that calls have. Nil means that they have none.
 	Subject func(typed string) (string, error)
+	// Within reports whether a call's subject lies inside a wider one, which a deny or an ask then covers.
+	Within func(subject, wider string) bool
 	// Missing says why this device cannot run the tool. Nil means that it always can.
 	Missing func() error
 }
@@ -59,6 +63,8 @@ type Action struct {
 	Summary string
 	// Subject is the recipient, path or command that a lasting permission is pinned to.
 	Subject string
+	// Identity is what makes two calls the same, where that is less than all of their input.
+	Identity string
 	// CodeHash further pins a permission to the workspace code that would run.
 	CodeHash string
 	// AlwaysAsk rules out every lasting permission.

@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// The most code that is worth hashing before each command.
+// The most files that are worth looking at, and the most code that is worth hashing, before each command.
 const (
 	maxCodeFiles = 5000
 	maxCodeBytes = 32 << 20
@@ -21,11 +20,17 @@ const (
 
 var errTooMuchCode = errors.New("the workspace holds too much code to hash")
 
-var codeName = regexp.MustCompile(`(?i)\.(sh|bash|py|pyc|pth|[cm]?[jt]s|rb|pl|pm|php|lua|awk|r|tcl|go|rs|java|jar|c|cc|cpp|h|so|mk|gradle)$|` +
-	`^((gnu)?makefile|justfile|rakefile|package\.json|pyproject\.toml|cargo\.toml|go\.mod|pom\.xml|cmakelists\.txt|\.npmrc)$`)
+// dataName finds the files that no interpreter looks for by itself. It lists data, not code,
+// because code hides under any name: .env, a hook, a build file.
+var dataName = regexp.MustCompile(`(?i)\.(md|txt|log|out|csv|tsv|jsonl?|html?|pdf|docx?|xlsx?|db|sqlite|png|jpe?g|gif|webp|svg|mp[34]|m4a|ogg|wav)$`)
+
+// buildFile finds the exceptions.
+var buildFile = regexp.MustCompile(`(?i)^(package|composer|deno|tsconfig)\.json$|^(cmakelists|requirements.*)\.txt$`)
 
 // gitSetup finds the files through which even `git status` can be made to run a command.
-var gitSetup = regexp.MustCompile(`(^|/)(\.git|config|config\.worktree|commondir|hooks/[^/]+)$`)
+var gitSetup = regexp.MustCompile(`(^|/)(\.git|[^/]*config|config\.worktree|commondir|hooks/[^/]+)$`)
+
+func isData(name string) bool { return dataName.MatchString(name) && !buildFile.MatchString(name) }
 
 // Code is the state of everything in the workspace that a command could run.
 type Code struct {
@@ -34,8 +39,8 @@ type Code struct {
 	Matches bool
 }
 
-// Code hashes the files that a command's words and globs name, and every file that is code by its
-// name or mode: a script can import any of them. Other files are left out, so that a script's own
+// Code hashes the files that a command's words and globs name, and every other file that is not
+// plainly data: a script can read any of them as code. Data is left out, so that a script's own
 // output changes nothing. A name counts in any folder, since the command may change to it.
 func (w *Workspace) Code(words, globs []string, pattern *regexp.Regexp) (Code, error) {
 	names := map[string]bool{}
@@ -50,24 +55,24 @@ func (w *Workspace) Code(words, globs []string, pattern *regexp.Regexp) (Code, e
 	}
 	var code Code
 	var err error
-	code.Hash, err = w.hash(func(root *os.Root, path string) bool {
-		if name := filepath.Base(path); isNamed(name) || codeName.MatchString(name) || gitSetup.MatchString(path) {
-			return true
-		}
-		info, err := root.Stat(path)
-		return err == nil && info.Mode()&0o100 != 0
+	code.Hash, err = w.hash(func(path string, entry fs.DirEntry) bool {
+		// Git rewrites its own files all the time.
+		return isNamed(entry.Name()) || gitSetup.MatchString(path) || !isData(entry.Name()) && !strings.Contains("/"+path, "/.git/")
 	}, func(path string, content []byte) {
 		code.Matches = code.Matches || isNamed(filepath.Base(path)) && pattern.Match(content)
 	})
 	return code, err
 }
 
-// GitSetup hashes the settings and hooks of the workspace's repositories.
+// GitSetup hashes the settings and hooks of the workspace's repositories, and the programs that those could name.
 func (w *Workspace) GitSetup() (string, error) {
-	return w.hash(func(_ *os.Root, path string) bool { return gitSetup.MatchString(path) }, func(string, []byte) {})
+	return w.hash(func(path string, entry fs.DirEntry) bool {
+		info, err := entry.Info()
+		return gitSetup.MatchString(path) || err != nil || info.Mode()&0o100 != 0
+	}, func(string, []byte) {})
 }
 
-func (w *Workspace) hash(counts func(root *os.Root, path string) bool, see func(path string, content []byte)) (string, error) {
+func (w *Workspace) hash(counts func(path string, entry fs.DirEntry) bool, see func(path string, content []byte)) (string, error) {
 	root, err := w.open()
 	if err != nil {
 		return "", err
@@ -75,12 +80,14 @@ func (w *Workspace) hash(counts func(root *os.Root, path string) bool, see func(
 	defer func() { _ = root.Close() }()
 	sum, files, room := sha256.New(), 0, int64(maxCodeBytes)
 	err = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
+		switch files++; {
 		case err != nil:
 			return err
+		case files > maxCodeFiles:
+			return errTooMuchCode
 		case entry.IsDir() && (entry.Name() == "__pycache__" || strings.HasSuffix("/"+path, "/.git/objects")):
 			return fs.SkipDir
-		case entry.IsDir() || !counts(root, path):
+		case entry.IsDir() || !counts(path, entry):
 			return nil
 		}
 		target := path
@@ -91,7 +98,7 @@ func (w *Workspace) hash(counts func(root *os.Root, path string) bool, see func(
 		if err != nil || !info.Mode().IsRegular() {
 			return nil //nolint:nilerr // A link that leads nowhere, or out of the workspace, is not workspace code.
 		}
-		if files, room = files+1, room-info.Size(); files > maxCodeFiles || room < 0 {
+		if room -= info.Size(); room < 0 {
 			return errTooMuchCode
 		}
 		content, err := root.ReadFile(target)

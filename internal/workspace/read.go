@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -55,8 +56,8 @@ func (w *Workspace) Read(ctx context.Context, path string, offset int64) (*Text,
 		return nil, explain(path, &fs.PathError{Err: errors.New("it is a folder or a device, not a file")})
 	}
 
-	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	if _, err := io.CopyN(io.Discard, decoded, offset); err != nil && !errors.Is(err, io.EOF) {
+	decoded, err := decodeFrom(file, offset)
+	if err != nil {
 		return nil, explain(path, err)
 	}
 	content, err := io.ReadAll(io.LimitReader(decoded, ReadLimit+utf8.UTFMax))
@@ -84,6 +85,21 @@ func (w *Workspace) Read(ctx context.Context, path string, offset int64) (*Text,
 	return text, nil
 }
 
+// decodeFrom seeks where it can, so that paging through a large file does not decode it again and again.
+func decodeFrom(file *os.File, offset int64) (io.Reader, error) {
+	// Every byte-order mark starts with 0xEF or above.
+	var first [1]byte
+	if _, err := file.ReadAt(first[:], 0); err == nil && first[0] < 0xEF {
+		_, err := file.Seek(offset, io.SeekStart)
+		return file, err
+	}
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	if _, err := io.CopyN(io.Discard, decoded, offset); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return decoded, nil
+}
+
 func (w *Workspace) openFile(path string) (*os.File, fs.FileInfo, error) {
 	root, err := w.open()
 	if err != nil {
@@ -106,7 +122,7 @@ func (w *Workspace) openFile(path string) (*os.File, fs.FileInfo, error) {
 type Entry struct {
 	Name     string    `json:"name"`
 	Type     string    `json:"type"`
-	Size     int64     `json:"size,omitempty"`
+	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified"`
 }
 
@@ -116,10 +132,15 @@ type Listing struct {
 	Items      []Entry `json:"items"`
 	Total      int     `json:"total"`
 	NextOffset int     `json:"next_offset,omitempty"`
+
+	outside string
 }
 
+// OutsideText implements tool.Sourced: a name can carry words as well as a file can.
+func (l *Listing) OutsideText() string { return l.outside }
+
 // List returns a folder's entries by name, from an offset. The path must be clean.
-func (w *Workspace) List(path string, offset int) (*Listing, error) {
+func (w *Workspace) List(ctx context.Context, path string, offset int) (*Listing, error) {
 	root, err := w.open()
 	if err != nil {
 		return nil, err
@@ -147,6 +168,11 @@ func (w *Workspace) List(path string, offset int) (*Listing, error) {
 		info, err := root.Lstat(path + "/" + name)
 		if err != nil {
 			continue // It was removed a moment ago.
+		}
+		if listing.outside == "" {
+			if listing.outside, err = w.mark(ctx, filepath.Join(path, name), info); err != nil {
+				return nil, err
+			}
 		}
 		entry := Entry{Name: name, Type: "file", Size: info.Size(), Modified: info.ModTime().UTC().Truncate(time.Second)}
 		if info.IsDir() {

@@ -83,7 +83,7 @@ func TestNoPathLeaves(t *testing.T) {
 			if text, err := space.Read(t.Context(), path, 0); err == nil && text.Content == "outside" {
 				r.Fatalf("read %s", path)
 			}
-			if listing, err := space.List(path, 0); err == nil && slices.ContainsFunc(listing.Items, isOutside) {
+			if listing, err := space.List(t.Context(), path, 0); err == nil && slices.ContainsFunc(listing.Items, isOutside) {
 				r.Fatalf("listed %s", path)
 			}
 			_, _ = space.Write(t.Context(), path, "written", "")

@@ -25,12 +25,16 @@ func (w *Workspace) Write(ctx context.Context, path, content, outside string) (c
 	} else if err == nil {
 		mode = old.Mode().Perm()
 	}
+	var newFolders []string
+	for folder := filepath.Dir(path); w.Exists(folder) != nil && folder != "."; folder = filepath.Dir(folder) {
+		newFolders = append(newFolders, folder)
+	}
 	// The mark goes on before the content and comes off after it, so that a kill cannot wash it off.
 	if err := replace(root, path, content, mode, func(staged fs.FileInfo) error {
 		if outside == "" {
 			return nil
 		}
-		return w.setMark(ctx, markKeys(path, staged), outside)
+		return w.setMark(ctx, append(markKeys(path, staged), newFolders...), outside)
 	}); err != nil {
 		return false, explain(path, err)
 	}

@@ -32,6 +32,10 @@ const (
 func NewHTTPClient() *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.WriteBufferSize = 16 << 10
+	// A sleep or a change of network kills a connection silently, and HTTP/2 would go on using it.
+	// The ping comes after the idle timeout, so that only a request in flight causes one.
+	transport.IdleConnTimeout = 45 * time.Second
+	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 50 * time.Second, PingTimeout: 10 * time.Second}
 	return &http.Client{
 		Transport: transport,
 		// Following one would hand the conversation to an address that the owner did not choose.

@@ -21,7 +21,7 @@ func TestFailures(t *testing.T) {
 		server      http.HandlerFunc
 		code, words string
 	}{
-		{"an echoed key", answers(401, said("Bad key "+key)), "llm_key", "Bad key [secret]"},
+		{"an echoed key", answers(401, said("Bad key "+key)), "llm_key", "Bad key [secret hidden by Joey]"},
 		{"a key where the text is clipped", answers(401, said(strings.Repeat("x", 290)+key)), "llm_key", ""},
 		{"Gemini's array", answers(400, "["+said("API key not valid.")+"]"), "llm_key", "not valid"},
 		{"xAI's string", answers(400, `{"code":"x","error":"Incorrect API key provided"}`), "llm_key", "Incorrect"},

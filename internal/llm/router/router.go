@@ -98,7 +98,7 @@ func (r *Router) client(endpoint llm.Endpoint) (*chat.Client, error) {
 			Kind:    fault.Unsupported,
 			Code:    "llm_protocol",
 			Message: fmt.Sprintf("This version does not speak the protocol of the provider %s.", endpoint.Provider),
-			Fix:     "Use the provider custom with its Chat Completions address, such as http://localhost:11434/v1 for Ollama.",
+			Fix:     "Use the provider custom with an address that speaks Chat Completions. Ollama's is http://localhost:11434/v1.",
 		}
 	case endpoint.APIKey == "" && endpoint.BaseURL == "":
 		return nil, &fault.Error{

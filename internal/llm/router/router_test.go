@@ -62,5 +62,5 @@ func TestRouterFollowsTheSettingsAndKeepsKeysToTheirServers(t *testing.T) {
 		t.Errorf("a mask gave another server %q (%v)", message.Text, err)
 	}
 	_, err = models.Models(ctx, keyed(second, " never-saved-key\n"))
-	faulttest.Want(t, err, "llm_key", "(Bearer [secret])")
+	faulttest.Want(t, err, "llm_key", "(Bearer [secret hidden by Joey])")
 }

@@ -9,27 +9,26 @@ import (
 
 const countUnknownCalls = `-- name: CountUnknownCalls :one
 SELECT count(*) FROM calls AS doubt
-WHERE doubt.status = 'unknown' AND doubt.tool = ? AND doubt.input = ? AND doubt.created_at > ? AND NOT EXISTS (
+WHERE doubt.status = 'unknown' AND doubt.fingerprint = ? AND doubt.created_at > ? AND NOT EXISTS (
     SELECT 1 FROM calls AS later
-    WHERE later.position > doubt.position AND later.status = 'ok' AND later.tool = doubt.tool AND later.input = doubt.input
+    WHERE later.position > doubt.position AND later.status = 'ok' AND later.fingerprint = doubt.fingerprint
 )
 `
 
 type CountUnknownCallsParams struct {
-	Tool      string
-	Input     string
-	CreatedAt int64
+	Fingerprint string
+	CreatedAt   int64
 }
 
 func (q *Queries) CountUnknownCalls(ctx context.Context, arg CountUnknownCallsParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countUnknownCalls, arg.Tool, arg.Input, arg.CreatedAt)
+	row := q.db.QueryRowContext(ctx, countUnknownCalls, arg.Fingerprint, arg.CreatedAt)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
 }
 
 const getCall = `-- name: GetCall :one
-SELECT position, id, session_id, source, tool, risk, summary, decision, status, created_at, input, result FROM calls WHERE id = ?
+SELECT position, id, session_id, source, tool, risk, summary, decision, status, created_at, fingerprint, input, result FROM calls WHERE id = ?
 `
 
 func (q *Queries) GetCall(ctx context.Context, id string) (Call, error) {
@@ -46,6 +45,7 @@ func (q *Queries) GetCall(ctx context.Context, id string) (Call, error) {
 		&i.Decision,
 		&i.Status,
 		&i.CreatedAt,
+		&i.Fingerprint,
 		&i.Input,
 		&i.Result,
 	)
@@ -53,7 +53,7 @@ func (q *Queries) GetCall(ctx context.Context, id string) (Call, error) {
 }
 
 const listCalls = `-- name: ListCalls :many
-SELECT position, id, session_id, source, tool, risk, summary, decision, status, created_at, input, result FROM calls WHERE position < ? ORDER BY position DESC LIMIT ?
+SELECT position, id, session_id, source, tool, risk, summary, decision, status, created_at, fingerprint, input, result FROM calls WHERE position < ? ORDER BY position DESC LIMIT ?
 `
 
 type ListCallsParams struct {
@@ -81,6 +81,7 @@ func (q *Queries) ListCalls(ctx context.Context, arg ListCallsParams) ([]Call, e
 			&i.Decision,
 			&i.Status,
 			&i.CreatedAt,
+			&i.Fingerprint,
 			&i.Input,
 			&i.Result,
 		); err != nil {
@@ -98,7 +99,7 @@ func (q *Queries) ListCalls(ctx context.Context, arg ListCallsParams) ([]Call, e
 }
 
 const listOpenCalls = `-- name: ListOpenCalls :many
-SELECT position, id, session_id, source, tool, risk, summary, decision, status, created_at, input, result FROM calls WHERE status = ''
+SELECT position, id, session_id, source, tool, risk, summary, decision, status, created_at, fingerprint, input, result FROM calls WHERE status = ''
 `
 
 func (q *Queries) ListOpenCalls(ctx context.Context) ([]Call, error) {
@@ -121,6 +122,7 @@ func (q *Queries) ListOpenCalls(ctx context.Context) ([]Call, error) {
 			&i.Decision,
 			&i.Status,
 			&i.CreatedAt,
+			&i.Fingerprint,
 			&i.Input,
 			&i.Result,
 		); err != nil {
@@ -138,23 +140,24 @@ func (q *Queries) ListOpenCalls(ctx context.Context) ([]Call, error) {
 }
 
 const putCall = `-- name: PutCall :exec
-INSERT INTO calls (id, session_id, source, tool, risk, summary, decision, status, created_at, input, result)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO calls (id, session_id, source, tool, risk, summary, decision, status, created_at, fingerprint, input, result)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET decision = excluded.decision, status = excluded.status, result = excluded.result
 `
 
 type PutCallParams struct {
-	ID        string
-	SessionID string
-	Source    string
-	Tool      string
-	Risk      string
-	Summary   string
-	Decision  string
-	Status    string
-	CreatedAt int64
-	Input     string
-	Result    string
+	ID          string
+	SessionID   string
+	Source      string
+	Tool        string
+	Risk        string
+	Summary     string
+	Decision    string
+	Status      string
+	CreatedAt   int64
+	Fingerprint string
+	Input       string
+	Result      string
 }
 
 func (q *Queries) PutCall(ctx context.Context, arg PutCallParams) error {
@@ -168,6 +171,7 @@ func (q *Queries) PutCall(ctx context.Context, arg PutCallParams) error {
 		arg.Decision,
 		arg.Status,
 		arg.CreatedAt,
+		arg.Fingerprint,
 		arg.Input,
 		arg.Result,
 	)

@@ -140,7 +140,8 @@ func (q *Queries) ListGrants(ctx context.Context, now int64) ([]Grant, error) {
 
 const matchingGrants = `-- name: MatchingGrants :many
 SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at FROM grants
-WHERE tool = ?1 AND session_id IN ('', CAST(?2 AS TEXT)) AND subject IN ('', CAST(?3 AS TEXT))
+WHERE tool = ?1 AND session_id IN ('', CAST(?2 AS TEXT))
+  AND (subject IN ('', CAST(?3 AS TEXT)) OR effect <> 'allow')
   AND (expires_at = 0 OR expires_at > ?4)
 `
 

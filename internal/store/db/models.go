@@ -3,18 +3,19 @@
 package db
 
 type Call struct {
-	Position  int64
-	ID        string
-	SessionID string
-	Source    string
-	Tool      string
-	Risk      string
-	Summary   string
-	Decision  string
-	Status    string
-	CreatedAt int64
-	Input     string
-	Result    string
+	Position    int64
+	ID          string
+	SessionID   string
+	Source      string
+	Tool        string
+	Risk        string
+	Summary     string
+	Decision    string
+	Status      string
+	CreatedAt   int64
+	Fingerprint string
+	Input       string
+	Result      string
 }
 
 type Counter struct {

@@ -28,6 +28,18 @@ func (q *Queries) AddMessage(ctx context.Context, arg AddMessageParams) error {
 	return err
 }
 
+const claimMessageKey = `-- name: ClaimMessageKey :execrows
+INSERT OR IGNORE INTO message_keys (key) VALUES (?)
+`
+
+func (q *Queries) ClaimMessageKey(ctx context.Context, key string) (int64, error) {
+	result, err := q.db.ExecContext(ctx, claimMessageKey, key)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const closeTurn = `-- name: CloseTurn :exec
 DELETE FROM open_turns WHERE id = ?
 `
@@ -259,23 +271,19 @@ func (q *Queries) StartTurn(ctx context.Context, id string) error {
 }
 
 const touchSession = `-- name: TouchSession :exec
-INSERT INTO sessions (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)
+INSERT INTO sessions (id, title, created_at, updated_at)
+VALUES (?1, ?2, ?3, max(?3, (SELECT coalesce(max(updated_at), 0) + 1 FROM sessions)))
 ON CONFLICT (id) DO UPDATE SET updated_at = excluded.updated_at
 `
 
 type TouchSessionParams struct {
-	ID        string
-	Title     string
-	CreatedAt int64
-	UpdatedAt int64
+	ID    string
+	Title string
+	Now   int64
 }
 
+// The time only grows, so that the order of the list survives a tie or a clock set back.
 func (q *Queries) TouchSession(ctx context.Context, arg TouchSessionParams) error {
-	_, err := q.db.ExecContext(ctx, touchSession,
-		arg.ID,
-		arg.Title,
-		arg.CreatedAt,
-		arg.UpdatedAt,
-	)
+	_, err := q.db.ExecContext(ctx, touchSession, arg.ID, arg.Title, arg.Now)
 	return err
 }

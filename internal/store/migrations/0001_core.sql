@@ -31,6 +31,11 @@ CREATE TABLE messages (
 ) STRICT;
 CREATE INDEX messages_by_session ON messages (session_id);
 
+-- The keys that senders gave their messages, so that sending one again starts no second turn.
+CREATE TABLE message_keys (
+    key TEXT PRIMARY KEY NOT NULL
+) STRICT, WITHOUT ROWID;
+
 -- The audit log.
 CREATE TABLE calls (
     position   INTEGER PRIMARY KEY,
@@ -43,11 +48,12 @@ CREATE TABLE calls (
     decision   TEXT NOT NULL,
     status     TEXT NOT NULL, -- empty until the call ends
     created_at INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL, -- the same for calls that would do the same thing
     input      TEXT NOT NULL,
     result     TEXT NOT NULL  -- tool.Result as JSON
 ) STRICT;
 CREATE INDEX calls_open ON calls (position) WHERE status = '';
-CREATE INDEX calls_unknown ON calls (tool, created_at) WHERE status = 'unknown';
+CREATE INDEX calls_unknown ON calls (fingerprint) WHERE status = 'unknown';
 
 CREATE TABLE grants (
     id          TEXT PRIMARY KEY NOT NULL,

@@ -1,6 +1,6 @@
 -- name: PutCall :exec
-INSERT INTO calls (id, session_id, source, tool, risk, summary, decision, status, created_at, input, result)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO calls (id, session_id, source, tool, risk, summary, decision, status, created_at, fingerprint, input, result)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (id) DO UPDATE SET decision = excluded.decision, status = excluded.status, result = excluded.result;
 
 -- name: GetCall :one
@@ -14,7 +14,7 @@ SELECT * FROM calls WHERE status = '';
 
 -- name: CountUnknownCalls :one
 SELECT count(*) FROM calls AS doubt
-WHERE doubt.status = 'unknown' AND doubt.tool = ? AND doubt.input = ? AND doubt.created_at > ? AND NOT EXISTS (
+WHERE doubt.status = 'unknown' AND doubt.fingerprint = ? AND doubt.created_at > ? AND NOT EXISTS (
     SELECT 1 FROM calls AS later
-    WHERE later.position > doubt.position AND later.status = 'ok' AND later.tool = doubt.tool AND later.input = doubt.input
+    WHERE later.position > doubt.position AND later.status = 'ok' AND later.fingerprint = doubt.fingerprint
 );

@@ -1,6 +1,7 @@
 -- name: MatchingGrants :many
 SELECT * FROM grants
-WHERE tool = sqlc.arg(tool) AND session_id IN ('', CAST(sqlc.arg(session_id) AS TEXT)) AND subject IN ('', CAST(sqlc.arg(subject) AS TEXT))
+WHERE tool = sqlc.arg(tool) AND session_id IN ('', CAST(sqlc.arg(session_id) AS TEXT))
+  AND (subject IN ('', CAST(sqlc.arg(subject) AS TEXT)) OR effect <> 'allow')
   AND (expires_at = 0 OR expires_at > sqlc.arg(now));
 
 -- name: ListGrants :many

@@ -1,6 +1,11 @@
 -- name: TouchSession :exec
-INSERT INTO sessions (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)
+-- The time only grows, so that the order of the list survives a tie or a clock set back.
+INSERT INTO sessions (id, title, created_at, updated_at)
+VALUES (sqlc.arg(id), sqlc.arg(title), sqlc.arg(now), max(sqlc.arg(now), (SELECT coalesce(max(updated_at), 0) + 1 FROM sessions)))
 ON CONFLICT (id) DO UPDATE SET updated_at = excluded.updated_at;
+
+-- name: ClaimMessageKey :execrows
+INSERT OR IGNORE INTO message_keys (key) VALUES (?);
 
 -- name: GetSession :one
 SELECT * FROM sessions WHERE id = ?;

@@ -3,7 +3,9 @@ package files
 
 import (
 	"context"
+	"strings"
 
+	"joey/internal/secret"
 	"joey/internal/tool"
 	"joey/internal/workspace"
 )
@@ -26,6 +28,8 @@ func action(verb string, path *string, clean func(string) (string, error)) (tool
 	return tool.Action{Summary: verb + " " + cleaned, Subject: *path}, nil
 }
 
+func inFolder(path, folder string) bool { return folder == "." || strings.HasPrefix(path, folder+"/") }
+
 var errNegativeOffset = tool.BadArgument("offset", "must not be negative")
 
 type readInput struct {
@@ -37,7 +41,7 @@ func read(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[readInput, *workspace.Text]{
 		Info: tool.Info{
 			Name: "file_read", Family: "file", Title: "Read a file", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"}, Subject: space.Clean,
+			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"}, Subject: space.Clean, Within: inFolder,
 		},
 		Prepare: func(in *readInput) (tool.Action, error) {
 			if in.Offset < 0 {
@@ -60,7 +64,7 @@ func list(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[listInput, *workspace.Listing]{
 		Info: tool.Info{
 			Name: "file_list", Family: "file", Title: "List a folder", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"}, Subject: space.Clean,
+			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"}, Subject: space.Clean, Within: inFolder,
 		},
 		Prepare: func(in *listInput) (tool.Action, error) {
 			if in.Offset < 0 {
@@ -68,8 +72,8 @@ func list(space *workspace.Workspace) *tool.Tool {
 			}
 			return action("List", &in.Path, space.Clean)
 		},
-		Run: func(_ context.Context, _ tool.Caller, in listInput) (*workspace.Listing, error) {
-			return space.List(in.Path, in.Offset)
+		Run: func(ctx context.Context, _ tool.Caller, in listInput) (*workspace.Listing, error) {
+			return space.List(ctx, in.Path, in.Offset)
 		},
 	})
 }
@@ -90,12 +94,18 @@ func write(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_write", Family: "file", Title: "Write files in the workspace", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Create or replace a text file, and any folders above it.", Keywords: []string{"save", "create", "note", "保存", "写入"},
-			Subject: space.Clean,
+			Subject: space.Clean, Within: inFolder,
 		},
 		Prepare: func(in *writeInput) (tool.Action, error) {
+			if strings.HasSuffix(in.Path, "/") {
+				return tool.Action{}, tool.BadArgument("path", "must name a file, not a folder")
+			}
 			verb := "Create"
 			if path, err := space.Clean(in.Path); err == nil && space.Exists(path) == nil {
 				verb = "Replace"
+			}
+			if verb == "Replace" && strings.Contains(in.Content, secret.Placeholder) {
+				return tool.Action{}, tool.BadArgument("content", "holds the stand-in for a secret, which would overwrite the real one, so edit this file another way")
 			}
 			return action(verb, &in.Path, space.Clean)
 		},
@@ -119,7 +129,7 @@ func remove(space *workspace.Workspace) *tool.Tool {
 			Name: "file_delete", Family: "file", Title: "Delete a file", Risk: tool.Danger,
 			Doc:      "Delete a file or an empty folder, for good.",
 			Keywords: []string{"remove", "erase", "rm", "trash", "删除", "删掉"},
-			Subject:  space.CleanEntry,
+			Subject:  space.CleanEntry, Within: inFolder,
 		},
 		Prepare: func(in *target) (tool.Action, error) {
 			described, err := action("Delete", &in.Path, space.CleanEntry)

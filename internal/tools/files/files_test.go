@@ -97,3 +97,37 @@ func TestLargeFileAndFolderComeInPages(t *testing.T) {
 		t.Errorf("got %d entries, then %+v", len(start.Items), tool.Clip(fmt.Sprint(rest), 200))
 	}
 }
+
+func TestDenyOnAFolderCoversItsFiles(t *testing.T) {
+	rig, _ := setUp(t)
+	_, err := rig.Grant(t.Context(), rig.Tools.Get("file_write"), approval.Terms{Tool: "file_write", Effect: approval.Refuse, Subject: "notes/"})
+	faulttest.OK(t, err)
+	for path, code := range map[string]string{"notes/deep/a": "denied_by_rule", "notes2/a": "", "folder/": "bad_argument"} {
+		if result := rig.Do("file_write", "path", path, "content", "x"); result.Code != code {
+			t.Errorf("%s: %+v", path, result)
+		}
+	}
+}
+
+func TestNamesWrittenUnderTheMarkMarkWhoeverListsThem(t *testing.T) {
+	rig, _ := setUp(t)
+	rig.Do("file_write", "path", "clean/a", "content", "x")
+	rig.Caller.Outside = "text messages"
+	rig.Do("file_write", "path", "planted/b", "content", "x")
+	rig.Caller.Outside = ""
+	for path, want := range map[string]string{"clean": "", "planted": "text messages", ".": "text messages"} {
+		if got := rig.Do("file_list", "path", path).Outside; got != want {
+			t.Errorf("%s is marked %q", path, got)
+		}
+	}
+}
+
+func TestRedactedTextCannotOverwriteTheSecret(t *testing.T) {
+	rig, _ := setUp(t)
+	rig.Do("file_write", "path", ".env", "content", "KEY=sk-0123456789")
+	rig.Redactor.Learn("sk-0123456789")
+	seen := gatetest.Data[workspace.Text](t, rig.Do("file_read", "path", ".env")).Content
+	if result := rig.Do("file_write", "path", ".env", "content", seen+"\nMORE=1"); result.Code != "bad_argument" {
+		t.Errorf("wrote back %q: %+v", seen, result)
+	}
+}

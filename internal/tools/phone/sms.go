@@ -77,7 +77,7 @@ func sendSMS(phone *termux.Phone) *tool.Tool {
 			if strings.TrimSpace(in.Text) == "" || utf8.RuneCountInString(in.Text) > mostCharacters {
 				return action, tool.BadArgument("text", fmt.Sprintf("must have from 1 to %d characters", mostCharacters))
 			}
-			return tool.Action{Summary: "Text " + in.To, Subject: in.To}, nil
+			return tool.Action{Summary: "Text " + in.To, Subject: in.To, Identity: in.To + " " + strings.TrimSpace(in.Text)}, nil
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in sendInput) (*handedOver, error) {
 			if err := phone.SendSMS(ctx, in.To, in.Text); err != nil {

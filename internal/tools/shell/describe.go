@@ -28,7 +28,7 @@ func trim(command string) string { return strings.Trim(command, " \t\n") }
 // describe says what a lasting permission for this command would be pinned to.
 func describe(command string, space *workspace.Workspace) tool.Action {
 	command = trim(command)
-	action := tool.Action{Summary: "Run " + tool.Clip(strings.Join(strings.Fields(command), " "), 120), Subject: command}
+	action := tool.Action{Summary: "Run " + tool.Clip(strings.Join(strings.Fields(command), " "), 120), Subject: command, Identity: command}
 	found, err := survey(command)
 	switch {
 	case err != nil || found.hiddenProgram || slices.ContainsFunc(found.words, reachesAround.MatchString):
@@ -45,10 +45,18 @@ func describe(command string, space *workspace.Workspace) tool.Action {
 	return action
 }
 
+// starts reports whether any part of a command starts with these words, as "cd x && rm y" does with "rm".
+func starts(command, words string) bool {
+	found, _ := survey(command) // What cannot be parsed always asks.
+	return slices.ContainsFunc(found.commands, func(part string) bool { return strings.HasPrefix(part+" ", words+" ") })
+}
+
 // findings are what parsing shows of a command.
 type findings struct {
 	// words are all its fixed text, unquoted.
 	words []string
+	// commands are its simple commands, each as its fixed words with the program's bare name.
+	commands []string
 	// globs are the words that the shell would match against files.
 	globs []string
 	// hiddenProgram and hiddenArgument are words that only running it would reveal.
@@ -62,10 +70,18 @@ func survey(command string) (findings, error) {
 	if err != nil {
 		return found, err
 	}
+	outputs := map[*syntax.Word]bool{}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.Redirect:
+			if node.Op == syntax.RdrOut || node.Op == syntax.AppOut {
+				outputs[node.Word] = true
+			}
 		case *syntax.Word:
 			text, fixed := unquote(node.Parts)
+			if outputs[node] && fixed {
+				break // What a command writes is not what it runs.
+			}
 			found.words, found.hiddenArgument = append(found.words, text), found.hiddenArgument || !fixed
 			// A word may be a whole command, as after sh -c.
 			found.words = append(found.words, strings.FieldsFunc(quotes.Replace(text), endsWord)...)
@@ -77,14 +93,27 @@ func survey(command string) (findings, error) {
 		case *syntax.CallExpr:
 			if len(node.Args) > 0 {
 				program, fixed := unquote(node.Args[0].Parts)
+				line := path.Base(program)
+				for _, argument := range node.Args[1:] {
+					text, _ := unquote(argument.Parts)
+					line += " " + text
+				}
+				found.commands = append(found.commands, line)
 				found.hiddenProgram = found.hiddenProgram || !fixed || program != "[" && strings.ContainsAny(program, "*?[")
 				found.runsCode = found.runsCode || strings.Contains(program, "/") || runsCode.MatchString(path.Base(program))
-				found.runsGit = found.runsGit || program == "git"
+				if program == "git" {
+					found.runsGit, found.runsCode = true, found.runsCode || !onlyLooks(node.Args[1:])
+				}
 			}
 		}
 		return true
 	})
 	return found, nil
+}
+
+// onlyLooks reports whether these arguments make git run no hook, which could run anything.
+func onlyLooks(args []*syntax.Word) bool {
+	return len(args) > 0 && slices.Contains([]string{"status", "log", "diff", "show", "blame", "ls-files", "rev-parse"}, args[0].Lit())
 }
 
 var quotes = strings.NewReplacer(`"`, "", "'", "", `\`, "")

@@ -39,6 +39,7 @@ func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
 			Doc:      "Run a POSIX sh command in the workspace. Nothing that it starts outlives it.",
 			Keywords: []string{"run_shell", "bash", "terminal", "command", "命令", "终端"},
 			Subject:  func(typed string) (string, error) { return trim(typed), nil },
+			Within:   starts,
 		},
 		Prepare: func(in *input) (tool.Action, error) {
 			switch {
@@ -54,7 +55,7 @@ func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
 			var result proc.Result
 			if err := space.Expose(ctx, func() (err error) {
 				result, err = runner.Run(ctx, proc.Command{
-					Name: android.Shell(), Args: []string{"-c", "--", in.Command}, Dir: space.Dir, Timeout: timeout, MaxOutput: maxOutput,
+					Name: android.Shell(), Args: []string{"-c", "--", in.Command}, Dir: space.Dir, Timeout: timeout, MaxOutput: maxOutput, Long: true,
 				})
 				return err
 			}); err != nil {
@@ -68,7 +69,12 @@ func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
 func failure(result proc.Result, timeout time.Duration) error {
 	switch {
 	case result.Stopped:
-		return tool.ErrStopped
+		return &fault.Error{
+			Kind:    fault.Unknown,
+			Code:    "command_stopped",
+			Message: "The command was stopped partway, so it may have had some or all of its effect.",
+			Fix:     "Check what it did before running it again.",
+		}
 	case result.TimedOut:
 		return &fault.Error{
 			Code:    "command_timeout",

@@ -89,6 +89,11 @@ func TestWhichChangesVoidAGrant(t *testing.T) {
 		{"python3 main.py", "main.py", true},
 		{"python3 main.py", "lib/imported.py", true},
 		{"python3 main.py", "output.csv", false},
+		{"sh run.sh", ".env", true},
+		{"sh run.sh > out.txt", "out.txt", false},
+		{"npm test", "package.json", true},
+		{"git commit -m x", ".githooks/pre-commit", true},
+		{"git commit -m x", ".git/index", false},
 		{"make", "Makefile", true},
 		{"./tool", "tool", true},
 		{"sh <steps.txt", "steps.txt", true},
@@ -147,7 +152,7 @@ func TestFailuresKeepTheirOutput(t *testing.T) {
 	s.Redactor.Learn("sk-very-secret")
 	result := s.Do("shell_exec", "command", "echo sk-very-secret; echo why >&2; exit 3")
 	gatetest.Want(t, result, tool.Failed, "command_failed")
-	if string(result.Data) != `{"exit_code":3,"stdout":"[secret]\n","stderr":"why\n","timed_out":false}` || result.Outside == "" {
+	if string(result.Data) != `{"exit_code":3,"stdout":"[secret hidden by Joey]\n","stderr":"why\n","timed_out":false}` || result.Outside == "" {
 		t.Errorf("got %s", result.Text())
 	}
 	gatetest.Want(t, s.Do("shell_exec", "command", "sleep 60", "timeout", 1), tool.Failed, "command_timeout")
@@ -156,4 +161,25 @@ func TestFailuresKeepTheirOutput(t *testing.T) {
 
 	faulttest.OK(t, os.Remove(s.space.Dir))
 	gatetest.Want(t, s.Do("shell_exec", "command", "ls"), tool.OK, "")
+}
+
+func TestCommandsOnOneCardMayChangeWhatTheNextRuns(t *testing.T) {
+	s := setUp(t)
+	s.put("notes", "old")
+	records, cards := s.Step(t.Context(), s.Says(approval.AllowOnce),
+		gatetest.Request("shell_exec", "command", "sed -i s/old/new/ notes"), gatetest.Request("shell_exec", "command", "sed -n 1p notes"))
+	if got := gatetest.Data[proc.Result](t, records[1].Result).Stdout; got != "new" || len(cards) != 1 {
+		t.Errorf("got %q after %d cards", got, len(cards))
+	}
+}
+
+func TestDenyCoversEveryCommandThatStartsWithIt(t *testing.T) {
+	s := setUp(t)
+	_, err := s.Grant(t.Context(), s.Tools.Get("shell_exec"), approval.Terms{Tool: "shell_exec", Effect: approval.Refuse, Subject: "rm"})
+	faulttest.OK(t, err)
+	for command, denied := range map[string]bool{"rm a": true, "true && /bin/rm a": true, "echo $('rm' a)": true, "echo rm": false, "rmdir a": false} {
+		if result := s.Do("shell_exec", "command", command); (result.Code == "denied_by_rule") != denied {
+			t.Errorf("%q: %+v", command, result)
+		}
+	}
 }
