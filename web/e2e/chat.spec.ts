@@ -57,8 +57,9 @@ test("a message sent during a turn is queued, and runs once the turn is stopped"
   await expect(page.getByText("taken back before its turn")).toBeVisible();
   await expect(page.locator(".queued .prompt")).toHaveText(["check my battery"]);
   await inspect(page, "queued");
+  await page.waitForTimeout(700); // A tap sooner than this counts as the second half of a double tap.
   await button(page, "Stop").click();
-  await expect(page.getByText("The owner stopped this turn.")).toBeVisible();
+  await expect(page.getByText("This turn was stopped.")).toBeVisible();
   await expect(page.getByText("Your battery is at")).toBeVisible();
   await settled(page);
   await expect(page.locator(".tool-card")).toHaveCount(2);
@@ -97,6 +98,11 @@ test("the owner answers a question, and finds the conversation in the list", asy
   await expect(button(page, "Sunday")).toBeVisible();
   await inspect(page, "question");
   await button(page, "Sunday").click();
+  await expect(page.getByText("You said: Sunday")).toBeVisible();
+  await say(page, "Ask me something");
+  await page.getByPlaceholder("Type your answer").fill("Monday");
+  await button(page, "Send").click();
+  await expect(page.getByText("You said: Monday")).toBeVisible();
   await expect(page.getByText("You said: Sunday")).toBeVisible();
   await page.getByRole("link", { name: "New conversation" }).click();
   await button(page, "Conversations").click();
@@ -179,6 +185,53 @@ test.describe("with a model server", () => {
     await expect(page.locator(".request dd")).toHaveText(["a.txt", "first", "b.txt", "second"]);
     await button(page, "Allow all 2").click();
     await expect(page.locator('.tool-card[data-status="ok"]')).toHaveCount(2);
+  });
+
+  test("a tall card opens at its top, and keeps its title beside the buttons", async ({ page, daemon }) => {
+    const lines = (count) => Array.from({ length: count }, (_, i) => `echo line ${i}`).join("\n");
+    const steps = [
+      calls(["shell_exec", { command: lines(60) }]),
+      calls(["file_write", { path: "big.md", content: lines(4000) }]),
+    ];
+    await useModel(daemon, () => [steps.shift() ?? { content: "مرحبا، هذا Joey يتحدث!" }]);
+    await page.goto(daemon.link);
+    await say(page, "go");
+    await expect(page.getByText("lines: 60")).toBeInViewport();
+    await expect(button(page, "Allow once")).not.toBeInViewport();
+    await button(page, "Go to the latest").click();
+    await expect(button(page, "Deny")).toBeEnabled();
+    await expect(page.getByRole("heading", { name: "Run a shell command" })).toBeInViewport();
+    await inspect(page, "tall-command");
+    await button(page, "Deny").click();
+    await expect(page.getByText("lines: 4,000")).toBeInViewport();
+    await expect(button(page, "Deny")).toBeInViewport();
+    await expect(button(page, "Deny")).toBeEnabled();
+    await inspect(page, "tall-file");
+    await button(page, "Deny").click();
+    await expect(page.getByText("You denied this")).toHaveCount(2);
+    await expect(page.locator(".prose")).toHaveCSS("direction", "rtl");
+  });
+
+  test("a message whose acknowledgement was lost is not sent twice, and a failed turn can be tried again", async ({
+    page,
+    daemon,
+  }) => {
+    const replies = [[], [{ content: "Here now." }]];
+    await useModel(daemon, () => replies.shift());
+    await page.goto(daemon.link);
+    await page.route("**/api/chat", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await page.locator("textarea").fill("hello");
+    await button(page, "Send").click();
+    await expect(page.getByRole("alert")).toContainText("not answering");
+    await button(page, "Send").click();
+    await expect(page.locator(".prompt")).toHaveText(["hello"]);
+    await expect(page.getByRole("alert")).toContainText("empty reply");
+    await inspect(page, "failed-turn");
+    await button(page, "Try again").click();
+    await expect(page.getByText("Here now.")).toBeVisible();
+    expect((await daemon.api("GET", "/api/sessions")).items).toHaveLength(1);
+    await page.goto(`${daemon.url}/#/chat/nope`);
+    await expect(page.getByText("This conversation does not exist.")).toBeVisible();
   });
 
   test("a long conversation opens at its end and pages back", async ({ page, daemon }) => {

@@ -26,6 +26,7 @@ test.describe("without mock mode", () => {
     await page.getByLabel("API key").fill("sk-wrong-key");
     await button(page, "List models").click();
     await expect(page.getByRole("alert")).toContainText("did not accept the API key");
+    await expect(page.getByRole("alert")).toBeInViewport();
     await page.getByLabel("API key").fill(` ${KEY} `);
     await button(page, "List models").click();
     await page.getByRole("radio", { name: "test-small" }).check();

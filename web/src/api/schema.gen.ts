@@ -521,6 +521,8 @@ export interface components {
             summary: string;
         };
         ChatRequest: {
+            /** @description A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID */
+            key?: string;
             /** @description Up to 1 MiB */
             message: string;
             /**
@@ -779,7 +781,7 @@ export interface components {
             base_url?: string;
             /**
              * Format: int64
-             * @description The model's context in tokens. It bounds the tools offered and the size of a result page.
+             * @description The model's context in tokens. It bounds the tools offered and the size of a result page. For Groq the default is 8000, to fit its free plan.
              */
             context_window?: number;
             /** @description A model ID from the provider's own list. */

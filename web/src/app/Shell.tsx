@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { online } from "../api/events";
 import { settings } from "../api/settings";
 import { RequestsElsewhere, RequestsHere } from "../features/approvals/Requests";
-import { waitingCalls } from "../features/approvals/waiting";
+import { answerer, waitingCalls } from "../features/approvals/waiting";
 import { Chat } from "../features/chat/Chat";
 import { Logo } from "../ui/controls";
 import { type Phrase, t } from "../ui/i18n";
@@ -46,7 +46,12 @@ export function Shell() {
       </header>
       <main>
         {tab === "chat" && (
-          <Chat id={sessionId} waiting={<RequestsHere sessionId={sessionId} />} waitingCalls={waitingCalls.value} />
+          <Chat
+            id={sessionId}
+            waiting={<RequestsHere sessionId={sessionId} />}
+            waitingCalls={waitingCalls.value}
+            onAnswer={answerer(sessionId)}
+          />
         )}
         {tab === "hub" && <Hub />}
         {tab === "settings" && <Settings section={inner} />}

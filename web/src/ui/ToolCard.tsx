@@ -4,9 +4,9 @@ import { useState } from "preact/hooks";
 import type { Schemas } from "../api/client";
 import { Explanation, Spinner } from "./async";
 import { duration } from "./format";
-import { type Phrase, t } from "./i18n";
+import { type Phrase, t, translated } from "./i18n";
 import { Output, ResultView, shownAtOnce } from "./results";
-import { Facts, factsOf, ToolIcon, toolTitle } from "./tools";
+import { Facts, factsOf, subjectOf, ToolIcon } from "./tools";
 
 export interface ToolCall {
   id: string;
@@ -24,6 +24,15 @@ const statuses: Record<Schemas["Result"]["status"], [LucideIcon, Phrase]> = {
   unknown: [CircleHelp, "Outcome unknown"],
 };
 
+/** The daemon words these for the model. */
+const refusals: Record<string, Phrase> = {
+  denied_by_owner: "You denied this",
+  denied_by_rule: "Blocked by your rule",
+  not_repeated: "Not repeated",
+  question_expired: "Not answered",
+  chat_mode: "Tools are off",
+};
+
 function Status({ result }: { result?: Schemas["Result"] }) {
   if (!result) return <Spinner />;
   const [Icon, name] = statuses[result.status];
@@ -31,7 +40,7 @@ function Status({ result }: { result?: Schemas["Result"] }) {
   return (
     <small class="status">
       <Icon />
-      {t(name)}
+      {t(refusals[result.code ?? ""] ?? name)}
       {ran && ` · ${duration(result.duration_ms)}`}
     </small>
   );
@@ -46,15 +55,17 @@ interface Props {
 /** A call: what it was, how it ended, and on a tap its input and raw result. */
 export function ToolCard({ call: { name, summary, input, result }, caption }: Props) {
   const [open, setOpen] = useState(false);
+  const local = translated(`tool.${name}`);
+  const title = local ? `${local} ${subjectOf(input)}` : summary;
   const inputs = open ? factsOf(input) : [];
-  const showError = result?.error && (open || (!caption && result.code !== "denied_by_owner"));
+  const showError = result?.error && !refusals[result.code ?? ""] && (open || !caption);
   const showData = result?.data != null && (open || (!caption && shownAtOnce.has(name)));
   return (
     <div class="tool-card" data-status={result?.status}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
         <ToolIcon name={name} />
         <span class="grow">
-          <span class="title">{toolTitle(name, summary)}</span>
+          <span class="title">{title}</span>
           {result && <Status result={result} />}
           {caption && <small>{caption}</small>}
         </span>

@@ -52,6 +52,11 @@ export function useAction(): Action {
   return { ...state, run };
 }
 
+/** A ref for something that answers a tap, and may appear below the fold. */
+export function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 export const Spinner = () => <LoaderCircle class="spinner" />;
 
 /** Text in which commands stand between backticks. */
@@ -70,10 +75,17 @@ export function Explanation({ code, message }: { code?: string; message: string 
   );
 }
 
-export function Failure({ error, retry }: { error?: { code: string; message: string }; retry?: () => void }) {
+interface FailureProps {
+  error?: { code: string; message: string };
+  retry?: () => void;
+  /** Scrolls to it when it appears. */
+  show?: boolean;
+}
+
+export function Failure({ error, retry, show }: FailureProps) {
   if (!error) return null;
   return (
-    <div class="callout bad" role="alert">
+    <div class="callout bad" role="alert" ref={show ? reveal : undefined}>
       <CircleAlert />
       {error.code === "offline" ? (
         <span class="explanation">{t("Joey is not answering. Check that it is running in Termux.")}</span>

@@ -80,7 +80,12 @@ export function Section({ title, hint, children }: Parent & { title: string; hin
 /** A modal panel: from the bottom on a phone, in the middle on a desktop. */
 export function Sheet({ title, onClose, children }: Parent & { title: string; onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    const close = () => dialog.current?.close();
+    addEventListener("hashchange", close);
+    return () => removeEventListener("hashchange", close);
+  }, []);
   return (
     <dialog ref={dialog} class="sheet" aria-label={title} closedby="any" onClose={onClose}>
       <header class="bar">

@@ -10,6 +10,7 @@ import {
   Wrench,
 } from "lucide-preact";
 import type { Schemas } from "../api/client";
+import { bytes, count } from "./format";
 import { type Phrase, t, translated } from "./i18n";
 
 export type Risk = Schemas["Tool"]["risk"];
@@ -47,19 +48,43 @@ export function sourceName(source: string): string {
   return phrase ? t(phrase) : source;
 }
 
-/** Named values, each shown whole. */
-export function Facts({ facts }: { facts: { name: string; value: string }[] }) {
+const CODE_FIELDS = ["command", "path", "content"];
+const TALL = { lines: 12, characters: 600 };
+
+function Fact({ name, value, whole }: { name: string; value: string; whole?: boolean }) {
+  const lines = value.trimEnd().split("\n").length;
+  const tall = lines > TALL.lines || value.length > TALL.characters;
+  const folded = tall && !whole;
+  const isCode = CODE_FIELDS.includes(name);
+  return (
+    <div class={value.length > 40 || lines > 1 ? "long" : undefined}>
+      <dt>
+        {translated(`field.${name}`) ?? name.replaceAll("_", " ")}
+        {tall && ` · ${t("lines: {count}", { count: count(lines) })} · ${bytes(new Blob([value]).size)}`}
+      </dt>
+      <dd class={`${isCode ? "code-like" : "words"} ${folded ? "folded" : ""}`} tabIndex={folded ? 0 : undefined}>
+        {value}
+      </dd>
+    </div>
+  );
+}
+
+/** Named values. A tall one scrolls in a box, unless `whole` is set. */
+export function Facts({ facts, whole }: { facts: { name: string; value: string }[]; whole?: boolean }) {
   if (facts.length === 0) return null;
   return (
     <dl class="facts">
-      {facts.map(({ name, value }) => (
-        <div key={name} class={value.length > 40 || value.includes("\n") ? "long" : undefined}>
-          <dt>{translated(`field.${name}`) ?? name.replaceAll("_", " ")}</dt>
-          <dd data-name={name}>{value}</dd>
-        </div>
+      {facts.map((fact) => (
+        <Fact key={fact.name} {...fact} whole={whole} />
       ))}
     </dl>
   );
+}
+
+/** What a call is about, for a title that was translated without it. */
+export function subjectOf(input: unknown): string {
+  const { to, path, command, query } = (input ?? {}) as Record<string, unknown>;
+  return String(to ?? path ?? command ?? query ?? "").slice(0, 80);
 }
 
 /** Any JSON value as facts. */

@@ -70,7 +70,8 @@ export function ApprovalCard({ card }: { card: Card }) {
           </div>
         </header>
         {card.calls.map((call) => (
-          <Facts key={call.id} facts={call.fields} />
+          // Nothing of a danger call is folded away: its buttons come after the last line.
+          <Facts key={call.id} facts={call.fields} whole={card.risk === "danger"} />
         ))}
         {card.reasons.map(({ code, text }) => {
           const grave = ["outside", "maybe_done", "repeat"].includes(code);

@@ -1,20 +1,15 @@
 import { useState } from "preact/hooks";
-import { api, byId } from "../../api/client";
 import { Failure, useAction } from "../../ui/async";
 import { Field, Form } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { ToolIcon } from "../../ui/tools";
 import { Countdown } from "./Countdown";
-import { dismiss, type Question } from "./waiting";
+import { answerQuestion, type Question } from "./waiting";
 
 export function QuestionCard({ question }: { question: Question }) {
   const [typed, setTyped] = useState("");
   const action = useAction();
-  const reply = (answer: string) =>
-    action.run(async () => {
-      await api.POST("/api/questions/{id}", { ...byId(question.id), body: { answer } });
-      dismiss(question.id);
-    });
+  const reply = (answer: string) => action.run(() => answerQuestion(question.id, answer));
   return (
     <section class="request" aria-label={t("Joey has a question")}>
       <Form onSubmit={() => reply(typed.trim())}>

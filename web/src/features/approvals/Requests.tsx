@@ -17,9 +17,11 @@ function First({ items: [item] }: { items: (Card | Question)[] }) {
 export function RequestsHere({ sessionId }: { sessionId?: string }) {
   const items = waiting.value.filter((item) => sessionId && item.session_id === sessionId);
   const place = useRef<HTMLDivElement>(null);
-  // An owner who has scrolled back would otherwise let it expire unseen.
+  // It is shown from its top, with the keyboard away, so that the buttons never show without the action.
   useEffect(() => {
-    place.current?.scrollIntoView({ block: "nearest" });
+    if (!place.current) return;
+    if (matchMedia("(pointer: coarse)").matches) (document.activeElement as HTMLElement | null)?.blur();
+    place.current.scrollIntoView({ block: "start" });
   }, [items[0]?.id]);
   if (items.length === 0) return null;
   return (

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { api, body, type Schemas } from "../../api/client";
+import { api, body, byId, type Schemas } from "../../api/client";
 import { type Event, onEvent } from "../../api/events";
 
 export type Card = Schemas["OpenCard"];
@@ -57,4 +57,15 @@ export function followWaiting(): () => void {
     clearTimeout(retry);
     sinceLoad = undefined;
   };
+}
+
+export async function answerQuestion(id: string, answer: string): Promise<void> {
+  await api.POST("/api/questions/{id}", { ...byId(id), body: { answer } });
+  dismiss(id);
+}
+
+/** How to answer the question that waits in a conversation, if one does. */
+export function answerer(sessionId?: string): ((text: string) => Promise<void>) | undefined {
+  const question = waiting.value.find((item) => sessionId && item.session_id === sessionId && !isCard(item));
+  return question && ((text) => answerQuestion(question.id, text));
 }

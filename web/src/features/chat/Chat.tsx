@@ -1,4 +1,4 @@
-import { History, SquarePen } from "lucide-preact";
+import { ArrowDown, History, SquarePen } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { reconnections } from "../../api/events";
@@ -7,8 +7,9 @@ import { IconButton, Sheet } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { lazy } from "../../ui/lazy";
 import { Composer } from "./Composer";
-import { Conversation, send } from "./conversation";
+import { Conversation } from "./conversation";
 import { SessionList } from "./SessionList";
+import { send } from "./send";
 import { Welcome } from "./Welcome";
 import "./chat.css";
 
@@ -17,13 +18,22 @@ export interface Props {
   /** The cards and questions that wait in this conversation, and the calls that they are about. */
   waiting: ComponentChildren;
   waitingCalls: Set<string>;
+  /** Set while the agent waits for an answer here. */
+  onAnswer?: (text: string) => Promise<void>;
 }
 
 // Markdown is over a third of the page's code, and the first screen shows none.
 const Transcript = lazy(async () => (await import("./Transcript")).Transcript);
 
-export function Chat(props: Props) {
-  const { id } = props;
+const NewChat = () => (
+  <a class="icon-button" href="#/chat" aria-label={t("New conversation")} title={t("New conversation")}>
+    <SquarePen />
+  </a>
+);
+
+function Thread(props: Props) {
+  const { id, onAnswer } = props;
+  const [scrolledBack, setScrolledBack] = useState(false);
   const conversation = useMemo(() => (id ? new Conversation(id) : undefined), [id]);
   const [listing, setListing] = useState(false);
   const scroller = useRef<HTMLDivElement>(null);
@@ -33,51 +43,77 @@ export function Chat(props: Props) {
     if (conversation?.error.value) void conversation.load();
   }, [reconnections.value]);
 
+  const toEnd = () => scroller.current?.scrollTo({ top: 0 }); // The scroller is reversed, so 0 is its end.
+
   async function sendHere(text: string) {
     location.hash = `#/chat/${await send(text, id)}`;
-    scroller.current?.scrollTo({ top: 0 }); // The scroller is reversed, so 0 is its end.
+    toEnd();
   }
 
+  const sendOnce = (text: string) => sending.busy || sending.run(() => sendHere(text));
+  const missing = conversation?.error.value?.code === "no_such_session";
   const running = conversation?.live.value.find((turn) => turn.state === "running");
   const stop = conversation && running && (() => conversation.stop(running.id));
-  const newChat = (
-    <a class="icon-button" href="#/chat" aria-label={t("New conversation")} title={t("New conversation")}>
-      <SquarePen />
-    </a>
-  );
   return (
     <>
-      <aside class="side wide-only">
-        <header class="bar">
-          <h2>{t("Conversations")}</h2>
-          {newChat}
-        </header>
-        <div class="scroll">
-          <SessionList current={id} />
-        </div>
-      </aside>
       <section class="screen">
         <header class="bar">
           <span class="narrow-only">
             <IconButton icon={History} label={t("Conversations")} onClick={() => setListing(true)} />
           </span>
           <h1>{conversation?.session.value?.title ?? "Joey"}</h1>
-          <span class="narrow-only">{newChat}</span>
+          <span class="narrow-only">
+            <NewChat />
+          </span>
         </header>
-        <div key={id} ref={scroller} class={conversation ? "scroll from-end" : "scroll"}>
+        <div
+          ref={scroller}
+          class={conversation ? "scroll from-end" : "scroll"}
+          onScroll={(event) => setScrolledBack(event.currentTarget.scrollTop < -400)}
+        >
           {conversation ? (
-            <Transcript {...props} conversation={conversation} />
+            <Transcript {...props} conversation={conversation} onRetry={() => sendOnce(t("Please try again."))} />
           ) : (
-            <Welcome onPick={(text) => sending.busy || sending.run(() => sendHere(text))} />
+            <Welcome onPick={sendOnce} />
           )}
         </div>
-        <Composer key={`composer-${id}`} draftKey={id ?? "new"} action={sending} onSend={sendHere} onStop={stop} />
+        {scrolledBack && (
+          <div class="to-end">
+            <IconButton icon={ArrowDown} label={t("Go to the latest")} onClick={toEnd} />
+          </div>
+        )}
+        {!missing && (
+          <Composer
+            draftKey={id ?? "new"}
+            action={sending}
+            onSend={onAnswer ?? sendHere}
+            onStop={stop}
+            answering={Boolean(onAnswer)}
+          />
+        )}
       </section>
       {listing && (
         <Sheet title={t("Conversations")} onClose={() => setListing(false)}>
           <SessionList current={id} onPick={() => setListing(false)} />
         </Sheet>
       )}
+    </>
+  );
+}
+
+export function Chat(props: Props) {
+  return (
+    <>
+      <aside class="side wide-only">
+        <header class="bar">
+          <h2>{t("Conversations")}</h2>
+          <NewChat />
+        </header>
+        <div class="scroll">
+          <SessionList current={props.id} />
+        </div>
+      </aside>
+      <Thread key={props.id} {...props} />
     </>
   );
 }

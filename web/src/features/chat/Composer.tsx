@@ -11,9 +11,17 @@ interface Props {
   onSend(text: string): Promise<void>;
   /** Set while a turn runs. */
   onStop?: () => Promise<unknown>;
+  /** Set while the agent waits for an answer, which the text then is. */
+  answering: boolean;
 }
 
-export function Composer({ draftKey, action, onSend, onStop }: Props) {
+/** Stop takes the place of Send, under the second tap of a double tap. */
+const DOUBLE_TAP_MS = 600;
+
+// It outlasts the composer, which is replaced when its message starts a conversation.
+let sentAt = 0;
+
+export function Composer({ draftKey, action, onSend, onStop, answering }: Props) {
   const key = `draft.${draftKey}`;
   const [text, setText] = useState(() => localStorage.getItem(key) ?? "");
   const input = useRef<HTMLTextAreaElement>(null);
@@ -31,6 +39,7 @@ export function Composer({ draftKey, action, onSend, onStop }: Props) {
 
   function submit() {
     if (!text.trim() || action.busy) return;
+    sentAt = Date.now();
     void action.run(async () => {
       await onSend(text.trim());
       // What was typed while it was on its way stays.
@@ -55,12 +64,17 @@ export function Composer({ draftKey, action, onSend, onStop }: Props) {
           rows={1}
           value={text}
           aria-label={t("Message")}
-          placeholder={onStop ? t("Add a message to the queue") : t("Ask Joey")}
+          placeholder={t(answering ? "Type your answer" : onStop ? "Add a message to the queue" : "Ask Joey")}
           onInput={(event) => edit(event.currentTarget.value)}
           onKeyDown={keyDown}
         />
         {onStop && (
-          <button type="button" class="icon-button stop" aria-label={t("Stop")} onClick={() => action.run(onStop)}>
+          <button
+            type="button"
+            class="icon-button stop"
+            aria-label={t("Stop")}
+            onClick={() => Date.now() - sentAt > DOUBLE_TAP_MS && action.run(onStop)}
+          >
             <Square />
           </button>
         )}

@@ -25,12 +25,13 @@ const allowed = {
 
 DOMPurify.addHook("afterSanitizeAttributes", (node) => {
   if (node instanceof HTMLAnchorElement) Object.assign(node, { target: "_blank", rel: "noreferrer", title: node.href });
+  if (node.tagName === "LI" && /^\s*[☐☑]/.test(node.textContent)) node.className = "task";
   if (node.tagName === "TABLE" || node.tagName === "PRE") node.setAttribute("tabindex", "0");
 });
 
 function Prose({ token }: { token: Token }) {
   const html = useMemo(() => DOMPurify.sanitize(marked.parser([token]), allowed), [token.raw]);
-  return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
+  return <div class="prose" dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
 function Code({ text, language }: { text: string; language?: string }) {

@@ -1,6 +1,6 @@
-import { Clock, ShieldAlert } from "lucide-preact";
+import { Clock, MessagesSquare, RotateCw, ShieldAlert } from "lucide-preact";
 import { Failure, Loading, useAction } from "../../ui/async";
-import { ShowMore } from "../../ui/controls";
+import { Empty, ShowMore } from "../../ui/controls";
 import { t, translated } from "../../ui/i18n";
 import type { Props } from "./Chat";
 import type { Conversation } from "./conversation";
@@ -24,12 +24,28 @@ function Queued({ turn, onTakeBack }: { turn: Turn; onTakeBack(): Promise<unknow
   );
 }
 
-export function Transcript({ conversation, waiting, waitingCalls }: Props & { conversation: Conversation }) {
+export function Transcript({
+  conversation,
+  waiting,
+  waitingCalls,
+  onRetry,
+}: Props & { conversation: Conversation; onRetry(): void }) {
   const older = useAction();
   const { session, error, stored, live } = conversation;
   const outside = session.value?.outside;
   const started = live.value.filter((turn) => turn.state !== "queued");
   const queued = live.value.filter((turn) => turn.state === "queued");
+  const lastPart = (live.value.at(-1) ?? stored.value.at(-1))?.parts.at(-1);
+  if (error.value?.code === "no_such_session") {
+    return (
+      <div class="column transcript">
+        <Empty icon={MessagesSquare}>{t("This conversation does not exist.")}</Empty>
+        <a class="button primary" href="#/chat">
+          {t("New conversation")}
+        </a>
+      </div>
+    );
+  }
   return (
     <div class="column transcript" role="log" aria-label={t("Messages")}>
       <Failure error={older.error} />
@@ -41,6 +57,12 @@ export function Transcript({ conversation, waiting, waitingCalls }: Props & { co
       {started.map((turn) => (
         <TurnView key={turn.id} turn={turn} hidden={waitingCalls} />
       ))}
+      {lastPart?.kind === "notice" && lastPart.notice.code.startsWith("llm_") && (
+        <button type="button" class="button try-again" onClick={onRetry}>
+          <RotateCw />
+          {t("Try again")}
+        </button>
+      )}
       {waiting}
       {queued.map((turn) => (
         <Queued key={turn.id} turn={turn} onTakeBack={() => conversation.stop(turn.id)} />

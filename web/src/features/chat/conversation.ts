@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type ApiError, api, asApiError, body, type Schemas } from "../../api/client";
-import { type Event, onEvent, readEvents } from "../../api/events";
+import { type Event, onEvent } from "../../api/events";
 import { fromMessages, type Turn, withEvent } from "./turns";
 
 /** One conversation, kept current: what is stored, and after it what events have brought. */
@@ -79,14 +79,4 @@ export class Conversation {
     this.messages.value = [...page.items.filter((message) => !isLive(message)), ...this.messages.value];
     this.older.value = page.next;
   }
-}
-
-/** Sends a message and returns its conversation's ID once it is stored. The turn arrives as events. */
-export async function send(message: string, sessionId?: string): Promise<string> {
-  const leave = new AbortController();
-  const request = { body: { message, session_id: sessionId }, parseAs: "stream", signal: leave.signal } as const;
-  const stream = await body(api.POST("/api/chat", request));
-  return new Promise<string>((resolve, reject) => {
-    readEvents(stream, (event) => resolve(event.session_id ?? "")).then(reject, reject);
-  }).finally(() => leave.abort());
 }

@@ -2,7 +2,7 @@ import { CircleCheck } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, body, type Schemas } from "../../api/client";
 import { changeSettings, loadSettings, settings } from "../../api/settings";
-import { Failure, Loaded, Spinner, useAction, useLoad } from "../../ui/async";
+import { Failure, Loaded, reveal, Spinner, useAction, useLoad } from "../../ui/async";
 import { Choice, Field, Form, Section } from "../../ui/controls";
 import { duration } from "../../ui/format";
 import { t } from "../../ui/i18n";
@@ -10,20 +10,26 @@ import { t } from "../../ui/i18n";
 const MOST_SHOWN = 60;
 
 function ModelPicker({ models, value, onChange }: { models: string[]; value: string; onChange(id: string): void }) {
-  const filter = models.includes(value) ? "" : value.trim().toLowerCase();
-  const matches = models.filter((id) => id.toLowerCase().includes(filter));
+  // A pick fills the field, and leaves the list as the search had it.
+  const [search, setSearch] = useState("");
+  const words = search.toLowerCase().split(/\s+/);
+  const matches = models.filter((id) => words.every((word) => id.toLowerCase().includes(word)));
   const shown = matches.filter((id, index) => index < MOST_SHOWN || id === value);
+  const type = (text: string) => {
+    setSearch(text);
+    onChange(text);
+  };
   return (
     <>
       <Field
         label={t("Model")}
         value={value}
-        onInput={onChange}
+        onInput={type}
         placeholder={models.length > 0 ? t("Search {count} models", { count: models.length }) : undefined}
         hint={t("It must support tool calls.")}
       />
       {shown.length > 0 && (
-        <div class="model-list">
+        <div class="model-list" ref={reveal}>
           <Choice
             label={t("Models")}
             look="rows"
@@ -32,6 +38,13 @@ function ModelPicker({ models, value, onChange }: { models: string[]; value: str
             onChange={onChange}
           />
         </div>
+      )}
+      {shown.length < models.length && (
+        <small>
+          {shown.length > 0
+            ? t("{shown} of {count} models", { shown: shown.length, count: models.length })
+            : t("No listed model matches. You can still test this name.")}
+        </small>
       )}
     </>
   );
@@ -113,12 +126,12 @@ function Connection({ provider, onSaved }: Props & { provider: Schemas["Provider
             {t("List models")}
           </button>
         </div>
-        <Failure error={listing.error} />
+        <Failure error={listing.error} show />
       </Form>
       {models && (
         <Form onSubmit={save}>
           <ModelPicker models={models} value={model} onChange={setModel} />
-          <Failure error={saving.error} />
+          <Failure error={saving.error} show />
           {trial && (
             <p class="callout good" role="status">
               <CircleCheck />
