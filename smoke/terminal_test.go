@@ -75,7 +75,8 @@ func TestCardsAndQuestionsAreAnsweredInTheTerminal(t *testing.T) {
 	r.model.On("go", use("request_user_input", `{"question":"Which day?","options":["Saturday","Sunday"]}`),
 		text("one\u202e\nline"), text("two"), text("three"), text("four"), say("All over."))
 	term := r.inTerminal(nil, "go").shows("Which day?", "2. Sunday", "> ").types("2\n")
-	term.shows("Text +12025550100 [danger]", number, "one⟦U+202E⟧", "│   line", "[y] allow once", "> ").types("\nmaybe\nY\n")
+	term.shows("Send a text message", number, "one⟦U+202E⟧", "│   line", "Text "+number+" [danger]", "[y] allow once", "> ")
+	term.types("\nmaybe\n").shows("That is no answer").types("Y\n")
 	term.shows("two", "> ").types("n\n").shows("denied")
 	term.shows("three", "> ")
 	r.Answer(r.card(), "deny")

@@ -53,12 +53,13 @@ func (p *printer) print(kind string, data []byte) {
 		p.summaries[start.ID] = start.Summary
 	case "tool_result":
 		call := decode[session.ToolResult](data)
-		if call.Result.Status == tool.OK {
-			aside("✓ %s (%d ms)", p.summaries[call.ID], call.Result.DurationMS)
-		} else if call.Result.Code == "denied_by_owner" {
-			aside("✗ %s: denied.", p.summaries[call.ID]) // The rest of its error is for the model.
-		} else {
-			aside("✗ %s: %s. %s", p.summaries[call.ID], call.Result.Status, call.Result.Error)
+		switch summary := p.summaries[call.ID]; {
+		case call.Result.Status == tool.OK:
+			aside("✓ %s (%d ms)", summary, call.Result.DurationMS)
+		case call.Result.Code == "denied_by_owner":
+			aside("✗ %s: denied.", summary) // The rest of its error is for the model.
+		default:
+			aside("✗ %s: %s. %s", summary, call.Result.Status, call.Result.Error)
 		}
 	case "notice", "error":
 		aside("joey: %s", decode[session.Remark](data).Message)

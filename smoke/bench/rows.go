@@ -34,6 +34,7 @@ var rows = []row{
 	{"`joey ask hello`, from start to exit", inMillis, nil, timed(samples, shortGap, askCommand)},
 	{"Opening a 1,000-message conversation, newest page", inMillis, nil, timed(samples, shortGap, openLong(100))},
 	{"Opening a 1,000-message conversation, all of it", inMillis, nil, timed(samples, shortGap, openLong(longHistory))},
+	{"Plain turn with 1,000 messages, after eight other conversations", inMillis, nil, timed(samples, shortGap, coldTurns)},
 	{"First turn of a conversation, empty database", inMillis, nil, timed(samples, shortGap, firstTurns(0))},
 	{"First turn of a conversation, 60,000 messages stored", inMillis, nil, timed(samples, shortGap, firstTurns(60_000))},
 }

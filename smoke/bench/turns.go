@@ -107,6 +107,18 @@ func longTurns(d *daemon) (sample, error) {
 	}, err
 }
 
+// coldTurns uses other conversations in between, so that the long one must be read from the database.
+func coldTurns(d *daemon) (sample, error) {
+	const others = 8
+	long, err := longTurns(d)
+	return func() (time.Duration, error) {
+		if err := repeat(others, d.chats(1, hello)); err != nil {
+			return 0, err
+		}
+		return long()
+	}, err
+}
+
 // exercise is a spell of ordinary use: one turn in five reads five files.
 func exercise(d *daemon, turns int) error {
 	reading, err := readingTurns(d)
