@@ -124,7 +124,8 @@ test("a script's card is announced on any screen, with hidden characters spelt o
 });
 
 test.describe("with a model server", () => {
-  test.use({ flags: [] });
+  // A request that a service worker sees cannot be intercepted reliably.
+  test.use({ flags: [], serviceWorkers: "block" });
 
   test("an answer that streams on through a dropped connection and a reload is shown once, whole", async ({
     page,
@@ -218,8 +219,8 @@ test.describe("with a model server", () => {
   }) => {
     const replies = [[], [{ content: "Here now." }]];
     await useModel(daemon, () => replies.shift());
-    await page.goto(daemon.link);
     await page.route("**/api/chat", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await page.goto(daemon.link);
     await page.locator("textarea").fill("hello");
     await button(page, "Send").click();
     await expect(page.getByRole("alert")).toContainText("not answering");

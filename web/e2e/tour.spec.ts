@@ -24,6 +24,7 @@ for (const [size, options] of Object.entries({ phone: {}, desktop })) {
         await inspect(page, "card");
         await button(page, "Always allow").click();
         await expect(page.getByText("I handed your text to Android")).toBeVisible();
+        if (size === "desktop") await expect(page.locator("textarea")).toBeFocused();
 
         await say(page, "Read missing.txt");
         await expect(page.locator('.tool-card[data-status="failed"]')).toContainText("There is no");

@@ -1,5 +1,5 @@
 import { ArrowUp, Square } from "lucide-preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Action, Failure, Spinner } from "../../ui/async";
 import { Form } from "../../ui/controls";
 import { t } from "../../ui/i18n";
@@ -27,9 +27,14 @@ export function Composer({ draftKey, action, onSend, onStop, answering }: Props)
   const input = useRef<HTMLTextAreaElement>(null);
   const hasMouse = matchMedia("(pointer: fine)").matches;
 
+  // It takes the focus when it appears, and at the end of a turn if a card has left it nowhere.
   useLayoutEffect(() => {
     if (hasMouse) input.current?.focus();
   }, []);
+  useEffect(() => {
+    if (hasMouse && !onStop && document.activeElement === document.body && getSelection()?.isCollapsed)
+      input.current?.focus();
+  }, [!onStop]);
 
   function edit(value: string) {
     setText(value);
