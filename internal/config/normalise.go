@@ -20,7 +20,7 @@ import (
 var otherProtocols = []string{"anthropic", "ollama"}
 
 func invalid(key, problem, fix string) error {
-	return &fault.Error{Kind: fault.Invalid, Code: "config_value", Message: fmt.Sprintf("%s %s.", key, problem), Fix: fix}
+	return &fault.Error{Kind: fault.Invalid, Code: "config_value", Message: fmt.Sprintf("A setting cannot be used: %s.", key+" "+problem), Fix: fix}
 }
 
 // normalise cleans what people paste, and refuses what cannot be meant.

@@ -40,7 +40,7 @@ func parse(path string, saved []byte) (Config, error) {
 	}
 	if err := c.normalise(); err != nil {
 		problem := *fault.From(err)
-		problem.Message = fmt.Sprintf("In %s: %s", path, problem.Message)
+		problem.Message = fmt.Sprintf("%s: %s", path, problem.Message)
 		return c, &problem
 	}
 	return c, nil

@@ -72,7 +72,7 @@ func BadArgument(name, rule string) error {
 	return &fault.Error{
 		Kind:    fault.Invalid,
 		Code:    "bad_argument",
-		Message: fmt.Sprintf("The argument %s %s.", name, rule),
+		Message: fmt.Sprintf("An argument breaks a rule: %s.", name+" "+rule),
 		Fix:     "Call it again with that mended.",
 	}
 }
