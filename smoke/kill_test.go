@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
 	"joey/internal/termux/sim"
@@ -173,6 +175,15 @@ func TestRandomKills(t *testing.T) {
 	r.Get("/api/stats").Is("turns", len(acknowledged))
 	r.Send(session, "hello").Ends("end_turn")
 	r.intact()
+}
+
+func TestStartWaitsForALockThatADyingChildStillHolds(t *testing.T) {
+	r := running(t)
+	r.kill()
+	lock := flock.New(filepath.Join(r.home, "joey.lock"))
+	must(t, lock.Lock())
+	time.AfterFunc(300*time.Millisecond, func() { _ = lock.Close() })
+	r.start().Send("", "hello").Ends("end_turn")
 }
 
 func TestShutdownEndsWhatWaits(t *testing.T) {

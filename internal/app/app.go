@@ -89,7 +89,7 @@ func Start(ctx context.Context, options Options) (*App, error) {
 
 func (a *App) start(ctx context.Context) error {
 	home := a.options.Home
-	lock, err := home.lock()
+	lock, err := home.lock(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -54,10 +56,14 @@ func unusable(dir string, err error) error {
 func (h Home) path(name string) string { return filepath.Join(string(h), name) }
 
 // lock claims the folder for this process. The system lets go of it however the process ends.
-func (h Home) lock() (*flock.Flock, error) {
+func (h Home) lock(ctx context.Context) (*flock.Flock, error) {
+	// A daemon that was killed while starting a child leaves the lock with that child for a moment.
+	const patience, retry = 2 * time.Second, 10 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	lock := flock.New(h.path("joey.lock"))
-	switch held, err := lock.TryLock(); {
-	case err != nil:
+	switch held, err := lock.TryLockContext(ctx, retry); {
+	case err != nil && ctx.Err() == nil:
 		return nil, unusable(string(h), err)
 	case !held:
 		return nil, &fault.Error{
