@@ -9,7 +9,7 @@ SQLC := $(TOOLS)/sqlc-v1.31.1/sqlc
 NODE_MODULES := web/node_modules/.package-lock.json
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X joey/internal/cli.version=$(VERSION)'
 GENERATED := internal/store/db docs web/src/api/schema.gen.ts web/dist
-SCRIPTS := .ci/run .ci/install-system-packages termux/build-deb
+SCRIPTS := .ci/run .ci/install-system-packages termux/build-deb termux/install.sh termux/start.sh termux/boot.sh termux/uninstall.sh
 
 .PHONY: build run test lint fresh test-go test-web generate format dist bench system-packages
 .NOTPARALLEL:
@@ -57,7 +57,8 @@ dist:
 	GOOS=linux GOARCH=arm64 $(BUILD) -o dist/joey-linux-arm64 ./cmd/joey
 	GOOS=linux GOARCH=amd64 $(BUILD) -o dist/joey-linux-amd64 ./cmd/joey
 	termux/build-deb $(VERSION) dist/joey-android-arm64 dist
-	cd dist && sha256sum joey* > SHA256SUMS
+	cp termux/install.sh termux/uninstall.sh dist
+	cd dist && sha256sum joey* *.sh > SHA256SUMS
 
 # PEER is the path of a PicoClaw binary to compare with. ONLY picks rows by a regular expression.
 bench: build
