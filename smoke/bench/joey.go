@@ -32,7 +32,7 @@ func installJoey(d *daemon, s settings) ([]string, error) {
 		llm["context_window"] = 1_000_000
 	}
 	// With the termux commands on PATH, Joey offers all that it would on a phone.
-	_, err := sim.Install(filepath.Join(d.home, "bin"), d.binary)
+	_, err := sim.Install(d.home, d.binary)
 	if err := errors.Join(err, writeFile(filepath.Join(d.home, ".joey/config.json"), toJSON(object{"llm": llm}))); err != nil {
 		return nil, err
 	}
