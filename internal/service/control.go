@@ -35,11 +35,13 @@ func (m *Manager) Revive(ctx context.Context) error {
 	return m.change(ctx, m.revive)
 }
 
-// Boot is for Termux:Boot. It also schedules the watchdog afresh, since a force-stop cancels an app's jobs.
+// Boot is for Termux:Boot. It also schedules a silent watchdog afresh, since a force-stop cancels an app's jobs.
 func (m *Manager) Boot(ctx context.Context) error {
 	return m.change(ctx, func(ctx context.Context) error {
 		err := m.revive(ctx)
-		_ = m.put(ctx, m.current(), PartWatchdog) // Parts shows a watchdog that does not run.
+		if m.part(PartWatchdog).State != Present {
+			_ = m.put(ctx, m.current(), PartWatchdog) // Parts goes on showing one that is missing.
+		}
 		return err
 	})
 }
