@@ -18,7 +18,6 @@ import (
 	"joey/internal/android"
 	"joey/internal/fault"
 	"joey/internal/service"
-	"joey/internal/termux"
 )
 
 // manager controls the service of this data folder. The func cleans up. Where there is no Termux it fails.
@@ -27,18 +26,11 @@ func (g *globals) manager() (*service.Manager, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	program, err := os.Executable()
+	device, cleanUp, err := g.device()
 	if err != nil {
 		return nil, nil, err
 	}
-	runner, cleanUp, err := g.runner()
-	if err != nil {
-		return nil, nil, err
-	}
-	manager, err := service.New(service.Options{
-		Prefix: android.Prefix(), UserHome: os.Getenv("HOME"), DataDir: string(daemon.home), Program: program,
-		Runner: runner, Phone: termux.New(runner, termux.DefaultTimeout), Healthy: daemon.healthy,
-	})
+	manager, err := device.Service(daemon.healthy)
 	if err != nil {
 		cleanUp()
 		return nil, nil, err

@@ -15,7 +15,7 @@ import (
 )
 
 // dataNames are the patterns of what Joey keeps in a data folder.
-var dataNames = []string{"joey.*", "joey-*.log", "config.json", "secret.key", "workspace", "children", "simulated-phone"}
+var dataNames = []string{"joey.*", "joey-*.log", "config.json", "permissions.json", "secret.key", "workspace", "children", "simulated-phone"}
 
 // checkPurge refuses a data folder that may hold more than Joey's data, as AGENT_HOME can name any folder.
 func (m *Manager) checkPurge(ctx context.Context) error {
