@@ -13,8 +13,8 @@ var layers = [][]string{
 	{"server", "telegram", "mcp"},
 	{"tools"},
 	{"session"},
-	{"agent", "approval", "audit", "access", "usage", "schedule", "memory", "skill", "companion", "fleet", "backup", "doctor"},
-	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "netguard", "browser", "llm/"},
+	{"agent", "approval", "audit", "access", "usage", "schedule", "memory", "skill", "companion", "fleet", "backup", "doctor", "notify", "privacy"},
+	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "service", "netguard", "browser", "llm/"},
 	{"tool", "llm", "fault"},
 }
 

@@ -83,7 +83,7 @@ func arguments(t *tool.Tool) (string, error) {
 func traits(t *tool.Tool) string {
 	var all []string
 	for trait, applies := range map[string]bool{
-		"core": t.Core, "private": t.Private, "marks": t.Outside != "", "sends": t.Sends, "phone": t.Missing != nil,
+		"core": t.Core, "private": t.Private != "", "marks": t.Outside != "", "sends": t.Sends, "phone": t.Missing != nil,
 	} {
 		if applies {
 			all = append(all, trait)

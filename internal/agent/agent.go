@@ -111,9 +111,10 @@ func (l Loop) Run(ctx context.Context, conversation Conversation) Outcome {
 			return end(&llm.Message{Role: llm.Assistant}, reason, notice)
 		}
 		if stuck != nil {
+			// The model reads this too, and a summary can hold a contact or an event that it was never allowed to see.
 			return end(&llm.Message{Role: llm.Assistant}, Repeating, &llm.Notice{Code: string(Repeating), Failure: true, Message: fmt.Sprintf(
 				"Joey stopped because the model tried the same failing call %d times (%s). Say what to do differently.",
-				maxRepeats, stuck.Summary)})
+				maxRepeats, stuck.Name)})
 		}
 	}
 }

@@ -8,42 +8,21 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"runtime/debug"
 	"slices"
-	"time"
+	"sync/atomic"
 
 	"joey/internal/access"
 	"joey/internal/android"
-	"joey/internal/approval"
-	"joey/internal/audit"
 	"joey/internal/config"
-	"joey/internal/event"
-	"joey/internal/llm"
-	"joey/internal/llm/router"
-	"joey/internal/llm/scripted"
-	"joey/internal/proc"
+	"joey/internal/notify"
 	"joey/internal/secret"
 	"joey/internal/server"
+	"joey/internal/service"
 	"joey/internal/session"
 	"joey/internal/store"
 	"joey/internal/store/db"
-	"joey/internal/termux"
-	"joey/internal/termux/sim"
 	"joey/internal/tool"
-	"joey/internal/tools/files"
-	"joey/internal/tools/meta"
-	"joey/internal/tools/phone"
-	"joey/internal/tools/shell"
-	"joey/internal/usage"
 	"joey/internal/wallclock"
-	"joey/internal/workspace"
-	"joey/web"
-)
-
-const (
-	// tidyAfter is how long after its last work the daemon hands spare memory back.
-	tidyAfter = 3 * time.Second
-	mockPace  = 12 * time.Millisecond
 )
 
 // Options say how to run the daemon.
@@ -54,6 +33,8 @@ type Options struct {
 	Port int
 	LAN  bool
 	Mock bool
+	// Service means that runit runs the daemon, which then manages the wake lock.
+	Service bool
 	// Path is where programs are found; the default is $PATH.
 	Path string
 	// Redactor learns the secrets, so that the log can leave them out.
@@ -71,6 +52,11 @@ type App struct {
 	tokens   *access.Tokens
 	clock    *wallclock.Clock
 	sessions *session.Service
+	notify   *notify.Centre
+	wakeLock *service.WakeLock
+	pulse    atomic.Pointer[service.Pulse]
+	// downtime is nil unless the last daemon was killed.
+	downtime *service.Downtime
 	ports    []net.Listener
 	socket   net.Listener
 	// closers run in reverse.
@@ -95,7 +81,7 @@ func (a *App) start(ctx context.Context) error {
 	}
 	a.closers = append(a.closers, lock.Close)
 	// The runner comes first: it ends what a killed daemon left running, even if this start then fails.
-	runner, err := a.newRunner()
+	runner, err := home.Runner(home.path("children"), cmp.Or(a.options.Path, os.Getenv("PATH")), a.options.Mock)
 	if err != nil {
 		return err
 	}
@@ -130,7 +116,17 @@ func (a *App) start(ctx context.Context) error {
 	if a.clock, err = wallclock.New(); err != nil {
 		return err
 	}
-	return a.wire(ctx, runner, settings)
+	if err := a.wire(ctx, home.Device(runner), settings); err != nil {
+		return err
+	}
+	// Last, so that a start that fails leaves the news of a kill for one that does not.
+	pulse, downtime, err := service.BeginPulse(string(home))
+	if err != nil {
+		slog.Warn("could not note that Joey is running", "error", err)
+	}
+	a.pulse.Store(pulse)
+	a.downtime, a.closers = downtime, append(a.closers, pulse.End)
+	return nil
 }
 
 // quietly is for a listener, which a server that ran has closed already.
@@ -139,74 +135,6 @@ func quietly(closer func() error) func() error {
 		_ = closer()
 		return nil
 	}
-}
-
-func (a *App) newRunner() (*proc.Runner, error) {
-	path := cmp.Or(a.options.Path, os.Getenv("PATH"))
-	if a.options.Mock {
-		self, err := os.Executable()
-		if err != nil {
-			return nil, err
-		}
-		simulated, err := sim.Install(a.options.Home.path("simulated-phone"), self)
-		if err != nil {
-			return nil, err
-		}
-		path = simulated.Dir + string(os.PathListSeparator) + path
-	}
-	return proc.NewRunner(a.options.Home.path("children"), path)
-}
-
-func (a *App) wire(ctx context.Context, runner *proc.Runner, settings *config.File) error {
-	redact, events := a.options.Redactor.Redact, event.NewLog()
-	device := termux.New(runner, termux.DefaultTimeout)
-	zone := &android.Zone{Configured: func() string { return settings.Get().Identity.Timezone }}
-	if android.Native {
-		zone.Property = device.Property
-	}
-	space, err := workspace.New(a.options.Home.path("workspace"), a.store)
-	if err != nil {
-		return err
-	}
-	meter := usage.NewMeter(a.store, zone.Now)
-	log := audit.New(a.store, meter, redact)
-	gate := approval.NewGate(approval.Options{Store: a.store, Events: events, Config: settings.Get, Now: zone.Now, Deadline: a.clock.WithDeadline})
-
-	a.Tools = tool.NewRegistry(gate, redact)
-	if err := a.Tools.Add(slices.Concat(
-		meta.Tools(a.Tools, log, gate, func() int { return session.PageSize(settings.Get().LLM.ContextWindow) }),
-		files.Tools(space),
-		[]*tool.Tool{shell.Tool(runner, space)},
-		phone.Tools(device),
-	)...); err != nil {
-		return err
-	}
-
-	models := router.New(settings, a.options.Redactor)
-	var model llm.Model = models
-	if a.options.Mock {
-		model = scripted.Model{Pace: mockPace, NewID: store.NewID}
-	}
-	tidy := time.AfterFunc(tidyAfter, debug.FreeOSMemory)
-	a.sessions = session.New(session.Options{
-		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Model: model,
-		Config: settings.Get, Now: zone.Now, OnIdle: func() { tidy.Reset(tidyAfter) },
-	})
-	a.closers = append(a.closers, func() error {
-		defer models.Close()
-		defer tidy.Stop()
-		return a.sessions.Close()
-	})
-	a.Server = server.New(server.Options{
-		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
-		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
-		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: models, Redact: redact,
-	})
-
-	if err := errors.Join(a.store.Write(ctx, workspace.Recover), log.Recover(ctx)); err != nil {
-		return err
-	}
-	return a.sessions.Recover(ctx)
 }
 
 // FirstRun is true once in the life of a data folder.

@@ -41,13 +41,26 @@ type daemon struct {
 
 // start runs a daemon on loopback. Outside mock mode it has the strict model and no phone.
 func start(t *testing.T, mock bool) *daemon {
+	return startWith(t, app.Options{Home: app.Home(t.TempDir()), Mock: mock, Path: "/usr/bin:/bin"})
+}
+
+// withPhone runs a daemon that has the strict model and a simulated phone.
+func withPhone(t *testing.T) (*daemon, sim.Phone) {
+	t.Parallel()
+	self, err := os.Executable()
+	must(t, err)
+	phone, err := sim.Install(t.TempDir(), self)
+	must(t, err)
+	return startWith(t, app.Options{Home: app.Home(t.TempDir()), Path: phone.Dir + ":/usr/bin:/bin"}), phone
+}
+
+func startWith(t *testing.T, options app.Options) *daemon {
 	d := &daemon{model: chattest.Start(t)}
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)
 	var err error
-	d.App, err = app.Start(ctx, app.Options{
-		Home: app.Home(t.TempDir()), Version: "test", Mock: mock, Path: "/usr/bin:/bin", Redactor: &secret.Redactor{},
-	})
+	options.Version, options.Redactor = "test", &secret.Redactor{}
+	d.App, err = app.Start(ctx, options)
 	must(t, err)
 	ended := make(chan error)
 	go func() { ended <- d.Run(ctx) }()
@@ -60,7 +73,7 @@ func start(t *testing.T, mock bool) *daemon {
 	issued, err := d.Server.Tokens.Mint(ctx, "Tests", access.Owner, false)
 	must(t, err)
 	d.Client = apitest.Client{T: t, URL: fmt.Sprint("http://127.0.0.1:", d.Port), Token: issued.Token}
-	if !mock {
+	if !options.Mock {
 		d.Do("PATCH /api/settings", object{"llm": d.endpoint(chattest.Key)})
 	}
 	return d

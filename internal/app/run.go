@@ -18,6 +18,19 @@ const shutdownGrace = 2 * time.Second
 func (a *App) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.clock.Run(ctx) })
+	group.Go(func() error { return a.notify.Run(ctx) })
+	if a.wakeLock != nil {
+		group.Go(func() error { return a.wakeLock.Run(ctx) })
+	}
+	if a.options.LAN {
+		defer a.wakeLock.Await()() // A sleeping phone would not answer the other devices.
+	}
+	if down := a.downtime; down != nil {
+		group.Go(func() error {
+			a.notify.TellDowntime(ctx, down.To.Sub(down.From), down.Exact)
+			return nil
+		})
+	}
 	serve := func(handler http.Handler, listeners ...net.Listener) {
 		server := &http.Server{
 			Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,

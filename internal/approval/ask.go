@@ -44,7 +44,7 @@ func (g *Gate) Ask(ctx context.Context, caller tool.Caller, calls []*tool.Call, 
 	}
 
 	posted := g.cards.post(card.ID, card, expires)
-	g.options.Events.Publish(ctx, card.Card)
+	g.announce(ctx, card.Card)
 	decision, answered := g.cards.await(ctx, g.options.Deadline, posted)
 	verdict := tool.Verdict{Decision: decision}
 	switch {
@@ -65,7 +65,7 @@ func (g *Gate) Ask(ctx context.Context, caller tool.Caller, calls []*tool.Call, 
 			Fix:     "Do not look for another way.",
 		}
 	}
-	g.options.Events.Publish(ctx, Settled{ID: card.ID, Decision: verdict.Decision})
+	g.announce(ctx, Settled{ID: card.ID, Decision: verdict.Decision})
 	return verdict
 }
 
@@ -99,6 +99,9 @@ func (g *Gate) Cards() []OpenCard {
 // Answer settles a card and returns the decision that counted: a lasting allow
 // that the card did not offer counts as allow_once.
 func (g *Gate) Answer(ctx context.Context, id string, decision tool.Decision) (tool.Decision, error) {
+	if err := g.confirmAnswer(ctx, id, decision); err != nil {
+		return "", err
+	}
 	return g.cards.answer(id, func(card pendingCard) (tool.Decision, error) {
 		var changes []store.Change
 		switch decision {

@@ -171,10 +171,10 @@ func TestLikeCallsShareACardThatShowsEverything(t *testing.T) {
 		_, cards := d.Step(t.Context(), d.Says(approval.AllowAlways), requests...)
 		d.wantRan("text a\u202e", "look x", "text known", "text b")
 		want := []approval.CardCall{
-			{ID: requests[0].ID, Summary: "text a⟦U+202E⟧", Fields: []approval.Field{
+			{ID: requests[0].ID, Summary: "text a⟦U+202E⟧", Fields: []tool.Field{
 				{Name: "to", Value: "a⟦U+202E⟧"}, {Name: "text", Value: "pay⟦U+200B⟧ 1\n0"},
 			}},
-			{ID: requests[3].ID, Summary: "text b", Fields: []approval.Field{{Name: "to", Value: "b"}}},
+			{ID: requests[3].ID, Summary: "text b", Fields: []tool.Field{{Name: "to", Value: "b"}}},
 		}
 		if diff := cmp.Diff(want, cards[0].Calls); diff != "" || len(cards) != 1 || fmt.Sprint(cards[0].Subjects) != "[a⟦U+202E⟧ b]" {
 			t.Errorf("%d cards, pinned to %q\n%s", len(cards), cards[0].Subjects, diff)

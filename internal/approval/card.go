@@ -33,15 +33,9 @@ func (Card) EventType() string { return "approval" }
 
 // CardCall is one whole action, with hidden characters made visible.
 type CardCall struct {
-	ID      string  `json:"id"`
-	Summary string  `json:"summary"`
-	Fields  []Field `json:"fields"`
-}
-
-// Field is one argument.
-type Field struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	ID      string       `json:"id"`
+	Summary string       `json:"summary"`
+	Fields  []tool.Field `json:"fields"`
 }
 
 // Reason is one cause of a card.
@@ -65,7 +59,7 @@ func newCard(caller tool.Caller, calls []*tool.Call, reasons []string, expires t
 	var summaries []string
 	var inputs [][]byte
 	for _, call := range calls {
-		card.Calls = append(card.Calls, CardCall{ID: call.ID, Summary: call.Summary, Fields: fields(call.Input)})
+		card.Calls = append(card.Calls, CardCall{ID: call.ID, Summary: call.Summary, Fields: Fields(call.Action, call.Input)})
 		summaries, inputs = append(summaries, call.Summary), append(inputs, call.Input)
 	}
 	card.Summary = strings.Join(summaries, "; ")
@@ -75,9 +69,12 @@ func newCard(caller tool.Caller, calls []*tool.Call, reasons []string, expires t
 	return card
 }
 
-// fields lists every argument, in the order of the tool's declaration.
-func fields(input json.RawMessage) []Field {
-	all := []Field{}
+// Fields lists an action's notes and then every argument, in the order of the tool's declaration.
+func Fields(action tool.Action, input json.RawMessage) []tool.Field {
+	all := []tool.Field{}
+	for _, note := range action.Notes {
+		all = append(all, tool.Field{Name: note.Name, Value: tool.Visible(note.Value)})
+	}
 	decoder := json.NewDecoder(bytes.NewReader(input))
 	_, _ = decoder.Token() // The input is an object that the registry encoded itself.
 	for decoder.More() {
@@ -88,7 +85,7 @@ func fields(input json.RawMessage) []Field {
 		}
 		value := string(raw)
 		_ = json.Unmarshal(raw, &value) // Text loses its quotes; anything else stays JSON.
-		all = append(all, Field{Name: fmt.Sprint(name), Value: tool.Visible(value)})
+		all = append(all, tool.Field{Name: fmt.Sprint(name), Value: tool.Visible(value)})
 	}
 	return all
 }
@@ -104,7 +101,7 @@ func explain(caller tool.Caller, t *tool.Tool, codes []string) []Reason {
 	add(forRepeat, false, "The model asks for exactly this more than once in one turn.")
 	add(forOutside, steered(caller, t),
 		fmt.Sprintf("This conversation has read %s, which could be steering the model. Check that you asked for this.", caller.Outside))
-	add("private", t.Private, "The result is private, and goes to your model's provider.")
+	add("private", t.Private != "", "The result is private, and goes to your model's provider.")
 	add(forAlways, false, "This could reach the phone or Joey itself, or Joey cannot tell what it runs, so it asks every time.")
 	add(forRule, false, "You set this tool to ask every time.")
 	add(forSpent, false, "Its permission is used up for today.")

@@ -38,7 +38,7 @@ func bubble(t *testing.T, test func(*testing.T, *desk)) {
 		d := &desk{Rig: gatetest.New(t), t: t, code: "first"}
 		for _, info := range []tool.Info{
 			{Name: "look", Risk: tool.Safe, ReadOnly: true},
-			{Name: "inbox", Risk: tool.Write, ReadOnly: true, Private: true},
+			{Name: "inbox", Risk: tool.Write, ReadOnly: true, Private: "text messages"},
 			{Name: "edit", Risk: tool.Write},
 			{Name: "fetch", Risk: tool.Write, Sends: true},
 			{Name: "remember", Risk: tool.Safe, Sends: true},

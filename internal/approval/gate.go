@@ -33,6 +33,7 @@ const (
 	ByMode  tool.Decision = "mode"
 	ByGrant tool.Decision = "grant"
 	ByRule  tool.Decision = "rule"
+	ByTap   tool.Decision = "tap"
 	Expired tool.Decision = "expired"
 )
 
@@ -60,6 +61,8 @@ type Options struct {
 	Config   func() config.Config
 	Now      func() time.Time
 	Deadline Deadline
+	// Fingerprint, if set, has the owner touch the phone's sensor for the reason given.
+	Fingerprint func(ctx context.Context, reason string) error
 }
 
 // Gate implements tool.Gate.
@@ -67,10 +70,23 @@ type Gate struct {
 	options   Options
 	cards     board[pendingCard, tool.Decision]
 	questions board[OpenQuestion, string]
+	changed   chan struct{}
 }
 
 // NewGate returns a gate with nothing waiting.
-func NewGate(options Options) *Gate { return &Gate{options: options} }
+func NewGate(options Options) *Gate { return &Gate{options: options, changed: make(chan struct{}, 1)} }
+
+// Changed yields, to one reader, whenever a card or a question has come or gone.
+func (g *Gate) Changed() <-chan struct{} { return g.changed }
+
+// announce publishes the coming or going of a card or a question.
+func (g *Gate) announce(ctx context.Context, body event.Body) {
+	g.options.Events.Publish(ctx, body)
+	select {
+	case g.changed <- struct{}{}:
+	default:
+	}
+}
 
 // Check implements tool.Gate.
 func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {
@@ -123,6 +139,8 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 		return tool.Verdict{Decision: ByTier}
 	case call.Risk == tool.Write && g.options.Config().Permissions.Mode == config.Auto:
 		return tool.Verdict{Decision: ByMode}
+	case call.Risk == tool.Write && caller.Tapped:
+		return tool.Verdict{Decision: ByTap}
 	}
 	return tool.Verdict{Ask: reason}
 }

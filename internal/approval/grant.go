@@ -89,6 +89,11 @@ func (g *Gate) Grant(ctx context.Context, t *tool.Tool, terms Terms) (id string,
 	if terms.Subject, err = subject(t, terms.Subject); err != nil {
 		return "", err
 	}
+	if terms.Effect == Allow && t.Risk == tool.Danger {
+		if err := g.confirm(ctx, "Always allow: "+t.Title+", for "+tool.Visible(terms.Subject)); err != nil {
+			return "", err
+		}
+	}
 	id = store.NewID()
 	return id, g.options.Store.WriteSynced(ctx, grantChange(id, terms))
 }
@@ -142,6 +147,9 @@ func (limits Limits) check() error {
 // Limit replaces an allow's expiry and daily count.
 func (g *Gate) Limit(ctx context.Context, id string, limits Limits) error {
 	if err := limits.check(); err != nil {
+		return err
+	}
+	if err := g.confirmLimits(ctx, id, limits); err != nil {
 		return err
 	}
 	return g.options.Store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error {

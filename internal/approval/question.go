@@ -41,8 +41,8 @@ func (QuestionSettled) EventType() string { return "question_settled" }
 func (g *Gate) Inquire(ctx context.Context, sessionID, text string, options []string) (string, error) {
 	question := Question{ID: store.NewID(), Text: text, Options: options, ExpiresAt: expiry(QuestionTimeout)}
 	posted := g.questions.post(question.ID, OpenQuestion{question, sessionID}, question.ExpiresAt)
-	g.options.Events.Publish(ctx, question)
-	defer g.options.Events.Publish(ctx, QuestionSettled{ID: question.ID})
+	g.announce(ctx, question)
+	defer g.announce(ctx, QuestionSettled{ID: question.ID})
 	answer, answered := g.questions.await(ctx, g.options.Deadline, posted)
 	switch {
 	case answered:

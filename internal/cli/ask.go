@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -22,25 +21,28 @@ import (
 
 func askCommand(g *globals) *cobra.Command {
 	var request server.ChatRequest
-	var asJSON, resume bool
+	var resume, voice bool
+	out := &printer{}
 	command := &cobra.Command{
 		Use:   "ask [message]",
 		Short: "Send a message and stream the answer",
 		Long: "Send a message and stream the answer to standard output. Tool calls go to standard error.\n" +
 			"Piped text is the message, or is added to it. Cards are answered in the terminal, or in the page.",
 		Example: "  joey ask 'check my battery'\n  git diff | joey ask 'what changed?'",
-		RunE: func(command *cobra.Command, words []string) error {
+		Args: func(command *cobra.Command, words []string) error {
+			if voice {
+				return cobra.NoArgs(command, words)
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, words []string) (err error) {
 			ctx := command.Context()
-			daemon, err := connect(g)
+			if voice {
+				defer func() { err = g.toastFailure(ctx, err) }()
+			}
+			daemon, err := g.reach(ctx)
 			if err != nil {
 				return err
-			}
-			request.Message = strings.Join(words, " ")
-			if request.Piped, err = readPipe(ctx); err != nil {
-				return err
-			}
-			if request.Message == "" {
-				request.Message, request.Piped = request.Piped, ""
 			}
 			if resume {
 				var latest server.List[session.Session]
@@ -51,10 +53,21 @@ func askCommand(g *globals) *cobra.Command {
 					request.SessionID = latest.Items[0].ID
 				}
 			}
-			return ask(ctx, daemon, request, asJSON)
+			if voice {
+				return g.askAloud(ctx, daemon, request, out)
+			}
+			request.Message = strings.Join(words, " ")
+			if request.Piped, err = readPipe(ctx); err != nil {
+				return err
+			}
+			if request.Message == "" {
+				request.Message, request.Piped = request.Piped, ""
+			}
+			return ask(ctx, daemon, request, out)
 		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print each event as one line of JSON")
+	command.Flags().BoolVar(&out.asJSON, "json", false, "print each event as one line of JSON")
+	command.Flags().BoolVar(&voice, "voice", false, "listen for the message, and speak the answer")
 	command.Flags().StringVarP(&request.SessionID, "session", "s", "", "go on in the conversation with this ID")
 	command.Flags().BoolVarP(&resume, "continue", "c", false, "go on in the latest conversation")
 	command.MarkFlagsMutuallyExclusive("session", "continue")
@@ -94,7 +107,7 @@ type envelope struct {
 	StopReason agent.StopReason `json:"stop_reason"`
 }
 
-func ask(ctx context.Context, daemon *client, request server.ChatRequest, asJSON bool) error {
+func ask(ctx context.Context, daemon *client, request server.ChatRequest, out *printer) error {
 	// Ctrl-C stops the turn, and the stream then ends by itself.
 	lasting := context.WithoutCancel(ctx)
 	body, err := daemon.open(lasting, "POST /api/chat", request)
@@ -102,7 +115,7 @@ func ask(ctx context.Context, daemon *client, request server.ChatRequest, asJSON
 		return err
 	}
 	defer func() { _ = body.Close() }()
-	out, owner := &printer{}, newPrompter(daemon)
+	owner := newPrompter(daemon)
 	defer owner.close()
 
 	for event, err := range sse.Read(body, &sse.ReadConfig{MaxEventSize: 8 * server.MaxBody}) {
@@ -111,11 +124,7 @@ func ask(ctx context.Context, daemon *client, request server.ChatRequest, asJSON
 		if err != nil || json.Unmarshal(data, &head) != nil {
 			continue
 		}
-		if asJSON {
-			fmt.Println(event.Data)
-		} else {
-			out.print(head.Type, data)
-		}
+		out.print(head.Type, data)
 		owner.handle(lasting, head.Type, data)
 		switch {
 		case head.Type == "session":

@@ -33,7 +33,7 @@ func connect(g *globals) (*client, error) {
 			return nil, &fault.Error{
 				Code:    "not_running",
 				Message: fmt.Sprintf("Joey is not running on the data folder %s.", home),
-				Fix:     "Start it with `joey serve`. If it runs with --mock, add --mock here too.",
+				Fix:     "Start it with `joey service start` or `joey serve`. If it runs with --mock, add --mock here too.",
 			}
 		}
 		return conn, nil

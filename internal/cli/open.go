@@ -19,13 +19,13 @@ func openCommand(g *globals) *cobra.Command {
 		Short: "Open the page, with a one-time pairing link",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			daemon, err := connect(g)
-			if err != nil {
-				return err
-			}
 			var invitation server.Invitation
-			if err := daemon.call(command.Context(), "POST /api/invitations", nil, &invitation); err != nil {
-				return err
+			daemon, err := g.reach(command.Context())
+			if err == nil {
+				err = daemon.call(command.Context(), "POST /api/invitations", nil, &invitation)
+			}
+			if err != nil {
+				return g.toastFailure(command.Context(), err)
 			}
 			printInvitation(invitation)
 			openBrowser(command.Context(), invitation.Links[0])

@@ -28,11 +28,27 @@ func decode[Event any](data []byte) (event Event) {
 
 // printer shows a turn: the answer on standard output, and the rest on standard error.
 type printer struct {
+	// asJSON prints each event as it came instead.
+	asJSON    bool
 	midLine   bool
 	summaries map[string]string
+	// lastWords is the answer since the last call, or why there is none.
+	lastWords strings.Builder
 }
 
 func (p *printer) print(kind string, data []byte) {
+	switch kind {
+	case "tool_start":
+		p.lastWords.Reset()
+	case "text":
+		p.lastWords.WriteString(decode[session.Text](data).Text)
+	case "notice", "error":
+		p.lastWords.WriteString(" " + decode[session.Remark](data).Message)
+	}
+	if p.asJSON {
+		fmt.Println(string(data))
+		return
+	}
 	if kind == "text" {
 		text := plain(decode[session.Text](data).Text)
 		fmt.Print(text)

@@ -42,6 +42,9 @@ func serveCommand(g *globals) *cobra.Command {
 			if options.LAN {
 				fmt.Println("Other devices on this network can reach it, over plain HTTP. Use a network that you trust.")
 			}
+			if options.Service { // What it prints goes into a log, which is no place for a pairing link.
+				return daemon.Run(ctx)
+			}
 			invitation := daemon.Server.Invite()
 			printInvitation(invitation)
 			if daemon.FirstRun(ctx) {
@@ -52,5 +55,7 @@ func serveCommand(g *globals) *cobra.Command {
 	}
 	command.Flags().IntVar(&options.Port, "port", 8787, "the port of the page and the API")
 	command.Flags().BoolVar(&options.LAN, "lan", false, "also listen on the local network")
+	command.Flags().BoolVar(&options.Service, "service", false, "run under runit")
+	_ = command.Flags().MarkHidden("service") // It fails only for a flag that does not exist.
 	return command
 }

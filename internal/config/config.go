@@ -27,6 +27,7 @@ type Settings struct {
 	Agent       Agent       `json:"agent,omitzero" required:"false"`
 	Server      Server      `json:"server,omitzero" required:"false"`
 	Identity    Identity    `json:"identity,omitzero" required:"false"`
+	Power       Power       `json:"power,omitzero" required:"false"`
 }
 
 // LLM is the model in use.
@@ -49,7 +50,23 @@ const (
 
 // Permissions holds the mode. Rules for single tools are grants, kept in the database.
 type Permissions struct {
-	Mode Mode `json:"mode,omitempty" enum:"approve,auto,chat" doc:"approve asks for write and danger tools, auto only for danger tools, and chat allows no tools."`
+	Mode        Mode `json:"mode,omitempty" enum:"approve,auto,chat" doc:"approve asks for write and danger tools, auto only for danger tools, and chat allows no tools."`
+	Fingerprint bool `json:"fingerprint,omitempty" doc:"Allowing a danger call also takes a fingerprint on the phone, as does changing this."`
+}
+
+// WakeMode says when the service keeps the phone from sleeping.
+type WakeMode string
+
+// The wake modes.
+const (
+	WakeAuto   WakeMode = "auto"
+	WakeSaver  WakeMode = "saver"
+	WakeAlways WakeMode = "always"
+)
+
+// Power trades battery for being there.
+type Power struct {
+	WakeLock WakeMode `json:"wake_lock,omitempty" enum:"auto,saver,always" doc:"When the service holds the wake lock: auto while there is work or something to wait for, saver only during work, or always."`
 }
 
 // Agent bounds a turn.
@@ -87,6 +104,7 @@ func (c Config) WithDefaults() Config {
 	c.LLM.ContextWindow = cmp.Or(c.LLM.ContextWindow, preset.Window, 32768)
 	c.LLM.Timeout = cmp.Or(c.LLM.Timeout, 180)
 	c.Permissions.Mode = cmp.Or(c.Permissions.Mode, Approve)
+	c.Power.WakeLock = cmp.Or(c.Power.WakeLock, WakeAuto)
 	c.Agent.MaxSteps = cmp.Or(c.Agent.MaxSteps, 15)
 	c.Server.ApprovalTimeout = cmp.Or(c.Server.ApprovalTimeout, 120)
 	return c

@@ -28,7 +28,7 @@ type File struct {
 
 // Open reads config.json in dir and moves any key in it to the vault.
 func Open(ctx context.Context, dir string, vault *secret.Vault) (*File, error) {
-	f := &File{path: filepath.Join(dir, "config.json"), vault: vault}
+	f := &File{path: filepath.Join(dir, fileName), vault: vault}
 	c, err := f.read()
 	if err != nil {
 		return nil, err
@@ -40,6 +40,11 @@ func Open(ctx context.Context, dir string, vault *secret.Vault) (*File, error) {
 	f.current.Store(new(c.WithDefaults()))
 	return f, err
 }
+
+const fileName = "config.json"
+
+// Read returns what the file in dir says, without defaults, and changes nothing.
+func Read(dir string) (Config, error) { return (&File{path: filepath.Join(dir, fileName)}).read() }
 
 // Get returns the config in force, with defaults and without secrets.
 func (f *File) Get() Config { return *f.current.Load() }

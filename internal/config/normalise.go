@@ -31,7 +31,8 @@ func (c *Config) normalise() error {
 		within("llm.timeout", c.LLM.Timeout, 1, 3600),
 		within("agent.max_steps", c.Agent.MaxSteps, 1, 200),
 		within("server.approval_timeout", c.Server.ApprovalTimeout, 1, 86400),
-		normaliseMode(&c.Permissions.Mode),
+		oneOf("permissions.mode", &c.Permissions.Mode, Approve, Auto, Chat),
+		oneOf("power.wake_lock", &c.Power.WakeLock, WakeAuto, WakeSaver, WakeAlways),
 		normaliseZone(&c.Identity.Timezone),
 	}
 	for i := range c.LLM.Fallback {
@@ -93,10 +94,10 @@ func NormaliseEndpoint(key string, e *llm.Endpoint) error {
 	return nil
 }
 
-func normaliseMode(mode *Mode) error {
-	*mode = Mode(strings.ToLower(trim(string(*mode))))
-	if !slices.Contains([]Mode{"", Approve, Auto, Chat}, *mode) {
-		return invalid("permissions.mode", fmt.Sprintf("is %q", *mode), "Use approve, auto or chat.")
+func oneOf[Word ~string](key string, word *Word, first, second, third Word) error {
+	*word = Word(strings.ToLower(trim(string(*word))))
+	if !slices.Contains([]Word{"", first, second, third}, *word) {
+		return invalid(key, fmt.Sprintf("is %q", *word), fmt.Sprintf("Use %s, %s or %s.", first, second, third))
 	}
 	return nil
 }

@@ -31,6 +31,8 @@ type Message struct {
 	Calls     []Call `json:"calls,omitempty"`
 	// Answers is the call whose result a tool message holds, without its arguments.
 	Answers *Call `json:"answers,omitempty"`
+	// Private names the personal data that a tool message holds.
+	Private string `json:"private,omitempty"`
 	// Origin is the provider and model that wrote an assistant message.
 	Origin string `json:"origin,omitempty"`
 	// Opaque is reasoning state that only the origin may get back.
@@ -122,6 +124,16 @@ type Request struct {
 	Tools    []*tool.Tool
 	// NoCalls asks for words only, while leaving the tools in the cached prefix.
 	NoCalls bool
+	// Sending, if set, is called before the request leaves for a provider. An error keeps it here.
+	Sending func(provider string) error
+}
+
+// Announce calls Sending. A model must do that before each attempt.
+func (r Request) Announce(provider string) error {
+	if r.Sending == nil {
+		return nil
+	}
+	return r.Sending(provider)
 }
 
 // Delta is a piece of a reply as it arrives.

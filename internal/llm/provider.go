@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 )
 
@@ -80,6 +81,15 @@ type Endpoint struct {
 func (e Endpoint) Address() string {
 	preset, _ := FindProvider(e.Provider)
 	return cmp.Or(e.BaseURL, preset.BaseURL)
+}
+
+// Recipient says who gets what is sent: a preset's name, or else the server's host.
+func (e Endpoint) Recipient() string {
+	preset, _ := FindProvider(e.Provider)
+	if address, err := url.Parse(e.Address()); err == nil && e.Address() != preset.BaseURL {
+		return address.Host
+	}
+	return preset.Name
 }
 
 // SwitchTo forgets the address and model if provider is another one,

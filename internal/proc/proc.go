@@ -22,7 +22,7 @@ import (
 
 const (
 	// maxLive stays well under the 32 processes that Android allows all apps together.
-	maxLive = 6
+	maxLive = 10
 	// maxLong leaves room for the phone's commands.
 	maxLong = 4
 	// drainTime is how long a finished child's own children may hold its pipes.

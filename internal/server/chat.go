@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"joey/internal/event"
 	"joey/internal/fault"
@@ -19,6 +20,7 @@ type ChatRequest struct {
 	Mode      string `json:"mode,omitempty" enum:"act,plan" doc:"This version refuses plan"`
 	Key       string `json:"key,omitempty" pattern:"^[A-Za-z0-9-]{16,64}$" doc:"A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID"`
 	Piped     string `json:"piped,omitempty" doc:"Text from elsewhere to add to the message. It marks the conversation as holding outside text"`
+	ShareID   string `json:"share_id,omitempty" doc:"An inbox item to add to the message in the same way. It then leaves the inbox"`
 }
 
 type transcriptInput struct {
@@ -60,7 +62,17 @@ func (s *Server) chat(ctx context.Context, in *withBody[ChatRequest]) (http.Hand
 	if in.Body.Piped != "" {
 		prompt.Text, prompt.Outside = prompt.Text+"\n\n"+in.Body.Piped, "piped text"
 	}
+	if in.Body.ShareID != "" {
+		shared, err := s.Notify.Item(ctx, in.Body.ShareID)
+		if err != nil {
+			return nil, err
+		}
+		prompt.Text, prompt.Outside = strings.TrimSpace(prompt.Text+"\n\n"+shared.Text), sharedText
+	}
 	track, err := s.Sessions.Send(ctx, prompt)
+	if err == nil && in.Body.ShareID != "" {
+		_ = s.Notify.Dismiss(ctx, in.Body.ShareID) // The message is stored, and the owner can still dismiss it.
+	}
 	return func(w http.ResponseWriter, r *http.Request) { stream(w, r, track.Follow) }, err
 }
 
@@ -68,12 +80,16 @@ type resumeInput struct {
 	LastEventID string `header:"Last-Event-ID"`
 }
 
-func (s *Server) events(_ context.Context, in *resumeInput) (http.HandlerFunc, error) {
+func (s *Server) events(ctx context.Context, in *resumeInput) (http.HandlerFunc, error) {
 	after := s.Events.Last()
 	if in.LastEventID != "" {
 		after, _ = strconv.ParseInt(in.LastEventID, 10, 64) // What is not a number is answered with a reset.
 	}
 	return func(w http.ResponseWriter, r *http.Request) {
+		// A page follows the events only while it is in view.
+		if deviceOf(ctx).Paired {
+			defer s.Notify.Watch()()
+		}
 		stream(w, r, func(ctx context.Context, send func([]event.Event)) {
 			ctx, cancel := s.untilClosing(ctx)
 			defer cancel()

@@ -8,6 +8,7 @@ import (
 
 	"joey/internal/approval"
 	"joey/internal/event"
+	"joey/internal/notify"
 	"joey/internal/session"
 	"joey/internal/tool"
 )
@@ -31,6 +32,7 @@ var eventKinds = []struct {
 	{session.Remark{}, "The turn is ending early, and this is why."},
 	{session.Failure{}, "The turn has failed: the cause and the fix."},
 	{session.Done{}, "Last in a turn."},
+	{notify.InboxChanged{}, "The inbox has gained or lost an item."},
 	{event.Reset{}, "Events were missed. Load the state again."},
 }
 

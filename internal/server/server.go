@@ -19,12 +19,15 @@ import (
 	"joey/internal/approval"
 	"joey/internal/audit"
 	"joey/internal/config"
+	"joey/internal/doctor"
 	"joey/internal/event"
 	"joey/internal/llm/router"
+	"joey/internal/notify"
 	"joey/internal/session"
 	"joey/internal/store"
 	"joey/internal/tool"
 	"joey/internal/usage"
+	"joey/internal/workspace"
 )
 
 // Options are the door's dependencies.
@@ -37,18 +40,25 @@ type Options struct {
 	Addresses func() []string
 	Page      fs.FS
 
-	Store    *store.Store
-	Config   *config.File
-	Events   *event.Log
-	Tokens   *access.Tokens
-	Pairing  *access.Pairing
-	Gate     *approval.Gate
-	Tools    *tool.Registry
-	Audit    *audit.Log
-	Meter    *usage.Meter
-	Sessions *session.Service
-	Router   *router.Router
-	Redact   func(string) string
+	Store     *store.Store
+	Config    *config.File
+	Events    *event.Log
+	Tokens    *access.Tokens
+	Pairing   *access.Pairing
+	Gate      *approval.Gate
+	Tools     *tool.Registry
+	Audit     *audit.Log
+	Meter     *usage.Meter
+	Sessions  *session.Service
+	Router    *router.Router
+	Redact    func(string) string
+	Notify    *notify.Centre
+	Doctor    *doctor.Doctor
+	Workspace *workspace.Workspace
+	// Working keeps the phone awake until done is called.
+	Working func() (done func())
+	// OnSettings is called after they have changed.
+	OnSettings func()
 }
 
 // Server is the API and the page.
@@ -86,6 +96,8 @@ func New(options Options) *Server {
 	s.settingsRoutes()
 	s.deviceRoutes()
 	s.statusRoutes()
+	s.inboxRoutes()
+	s.phoneRoutes()
 	s.mux.NotFound(func(w http.ResponseWriter, r *http.Request) { s.fail(w, noRoute(r)) })
 	s.mux.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		problem := s.problem(noRoute(r))

@@ -33,6 +33,12 @@ func (s *Server) settingsRoutes() {
 		return s.settings(), nil
 	})
 	route(s, "PATCH /api/settings", "Change the keys given, at once", func(ctx context.Context, in *settingsChange) (CurrentSettings, error) {
+		next := config.Settings{Permissions: s.Config.Get().Permissions}
+		_ = json.Unmarshal(in.RawBody, &next) // Update meets the same error.
+		if err := s.Gate.ConfirmChange(ctx, next.Permissions); err != nil {
+			return CurrentSettings{}, err
+		}
+		defer s.OnSettings()
 		err := s.Config.Update(ctx, func(settings *config.Settings) error {
 			settings.LLM.SwitchTo(in.Body.LLM.Provider)
 			return json.Unmarshal(in.RawBody, settings)

@@ -79,6 +79,7 @@ func (s *Server) runTool(ctx context.Context, in *runInput) (*tool.Result, error
 	if _, err := s.Tools.Find(in.Name); err != nil {
 		return nil, err
 	}
+	defer s.Working()()
 	ctx, cancel := s.untilClosing(ctx)
 	defer cancel()
 	caller := tool.Caller{Source: source(ctx), Journal: s.Audit}

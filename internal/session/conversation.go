@@ -31,6 +31,8 @@ type conversation struct {
 	history []*llm.Message
 	outside string
 	offered []string
+	// private names the kinds of personal data in the history.
+	private []string
 }
 
 func (c *conversation) load(ctx context.Context) error {
@@ -46,6 +48,7 @@ func (c *conversation) load(ctx context.Context) error {
 		if err := json.Unmarshal([]byte(body), &history[i]); err != nil {
 			return err
 		}
+		c.notePrivate(history[i])
 	}
 	c.history, c.loaded = history, true
 	return nil
@@ -75,6 +78,7 @@ func (c *conversation) stored(turnID string, message *llm.Message) store.Change 
 
 func (c *conversation) append(turnID string, message *llm.Message) {
 	c.history, c.pending = append(c.history, message), append(c.pending, c.stored(turnID, message))
+	c.notePrivate(message)
 	if message.Usage != (llm.Usage{}) {
 		c.pending = append(c.pending, c.Meter.Reply(message.Usage))
 	}
@@ -111,7 +115,7 @@ func (c *conversation) Record(ctx context.Context, record tool.Record, level too
 // pageText is a call's result as the model gets it.
 func pageText(record tool.Record, limit int) (text string, cut bool) {
 	if paged, ok := record.Output.(tool.Paged); ok {
-		return paged.PageText(), false
+		return paged.PageText(limit), false
 	}
 	return record.Page(0, limit)
 }

@@ -12,9 +12,9 @@ import (
 
 const (
 	maxOffered   = 24
-	maxSuggested = 3
-	// smallFamily tools come together, since one is often followed by another.
-	smallFamily = 4
+	maxSuggested = 4
+	// The best match brings its family if that is small, since one of those is often followed by another.
+	smallFamily = 3
 	// toolOverhead is the bytes that a protocol wraps around one declaration.
 	toolOverhead = 80
 )
@@ -22,10 +22,11 @@ const (
 // suggested names the tools that the prompt points to, so that the usual request needs no search.
 func (t *turn) suggested() []string {
 	var names []string
-	matches := slices.DeleteFunc(t.Tools.Suggest(t.prompt), func(match *tool.Tool) bool { return !match.Available() })
-	for _, match := range matches[:min(len(matches), maxSuggested)] {
+	// A conversation's first message has no cached history to lose, so a guess costs it little.
+	matches := slices.DeleteFunc(t.Tools.Suggest(t.prompt, len(t.history) == 1), func(match *tool.Tool) bool { return match.Core || !match.Available() })
+	for i, match := range matches[:min(len(matches), maxSuggested)] {
 		names = append(names, match.Name)
-		if family := t.Tools.Family(match.Family); len(family) <= smallFamily && !match.Core {
+		if family := t.Tools.Family(match.Family); i == 0 && len(family) <= smallFamily {
 			for _, sibling := range family {
 				names = append(names, sibling.Name)
 			}

@@ -44,8 +44,8 @@ type Options struct {
 	Model  llm.Model
 	Config func() config.Config
 	Now    func() time.Time
-	// OnIdle is called whenever a conversation runs out of turns.
-	OnIdle func()
+	// Working is called when a conversation takes up work, and what it returns when that runs out of turns.
+	Working func() (done func())
 }
 
 // Service is all the conversations.
@@ -137,7 +137,7 @@ func (s *Service) enqueue(c *conversation, t *turn, opened bool) {
 	defer s.mu.Unlock()
 	c.users++
 	s.workers.Go(func() {
-		defer s.options.OnIdle()
+		defer s.options.Working()()
 		defer s.release(c)
 		for next := t; next != nil; {
 			next = next.run()

@@ -31,6 +31,8 @@ type turn struct {
 	message *llm.Message
 	// system is fixed for the turn, since working it out looks at the disk.
 	system string
+	// disclosed holds each kind of private data, with a provider, that this turn has put on record.
+	disclosed [][2]string
 }
 
 func (t *turn) publish(body event.Body) { t.Events.Publish(t.ctx, body) }
@@ -124,9 +126,9 @@ func (t *turn) Request() llm.Request {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.Config().Permissions.Mode == config.Chat {
-		return llm.Request{System: chatPrompt, Messages: t.history}
+		return llm.Request{System: chatPrompt, Messages: t.history, Sending: t.disclose}
 	}
-	return llm.Request{System: t.system, Messages: t.history, Tools: t.tools()}
+	return llm.Request{System: t.system, Messages: t.history, Tools: t.tools(), Sending: t.disclose}
 }
 
 // Append implements agent.Conversation.
@@ -158,6 +160,7 @@ func (t *turn) Act(ctx context.Context, reply *llm.Message, tried map[string]too
 		text, cut := pageText(record, t.share(used, len(records)-i))
 		used += len(text)
 		answer := reply.Calls[i].Answer(reply.Origin, text)
+		answer.Private = record.Private
 		if i == len(records)-1 {
 			answer.Context = note
 		}

@@ -28,6 +28,7 @@ const (
 	maxReaders = 3
 	pragmas    = "_pragma=busy_timeout(5000)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)" +
 		"&_pragma=cache_size(-512)&_pragma=journal_size_limit(4194304)&_pragma=temp_store(MEMORY)"
+	readOnly = "&_pragma=query_only(1)"
 )
 
 // Change is one part of a transaction.
@@ -47,7 +48,7 @@ type Store struct {
 // Open opens the database in dir, creating or migrating it as needed.
 func Open(ctx context.Context, dir string) (*Store, error) {
 	path := filepath.Join(dir, fileName)
-	address := "file:" + (&url.URL{Path: path}).EscapedPath() + "?" + pragmas
+	address := addressOf(path)
 	writer, err := sql.Open("sqlite", address)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	if err := migrate(ctx, writer, path); err != nil {
 		return nil, errors.Join(explain(err, path), writer.Close())
 	}
-	readers, err := sql.Open("sqlite", address+"&_pragma=query_only(1)")
+	readers, err := sql.Open("sqlite", address+readOnly)
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
@@ -66,6 +67,10 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	s := &Store{path: path, readers: &statements{DB: readers}, writer: &statements{DB: writer}}
 	s.Read = db.New(s.readers)
 	return s, nil
+}
+
+func addressOf(path string) string {
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?" + pragmas
 }
 
 // Write applies the changes in one transaction. Cancelling ctx does not abandon it.
@@ -138,14 +143,18 @@ func explain(err error, path string) error {
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_FSYNC:
 		return fault.DiskFull(err)
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return &fault.Error{
-			Code:    "database_damaged",
-			Message: fmt.Sprintf("The database %s is damaged.", path),
-			Fix:     "Restore a copy of it, or move it away to start afresh.",
-			Cause:   err,
-		}
+		return damaged(path, err)
 	}
 	return err
+}
+
+func damaged(path string, cause error) error {
+	return &fault.Error{
+		Code:    "database_damaged",
+		Message: fmt.Sprintf("The database %s is damaged.", path),
+		Fix:     "Restore a copy of it, or move it away to start afresh.",
+		Cause:   cause,
+	}
 }
 
 // NewID returns a unique ID. Later IDs sort later, which keeps index writes on one page.

@@ -41,7 +41,7 @@ type looseNumber struct{ value *float64 }
 func (n *looseNumber) UnmarshalJSON(data []byte) error {
 	text := strings.ReplaceAll(strings.Trim(string(data), `"`), ",", ".")
 	if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
-		n.value = new(math.Round(value*10) / 10)
+		n.value = new(round(value, 1))
 	}
 	return nil
 }

@@ -3,17 +3,9 @@ package termux
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
-
-	"joey/internal/fault"
-	"joey/internal/tool"
 )
 
 // SearchDepth is how many of the newest messages a search by sender looks at.
@@ -58,45 +50,21 @@ func (p *Phone) Messages(ctx context.Context, limit int, from string) ([]SMS, er
 func (m SMS) isFrom(from string) bool {
 	wanted, err := Number(from)
 	if err != nil {
-		return strings.Contains(strings.ToLower(m.Name+"\n"+m.Number), strings.ToLower(from))
+		return strings.Contains(fold(m.Name+"\n"+m.Number), fold(from))
 	}
-	stored, _ := Number(m.Number)
-	// The national form of a number is its international form less the country code.
-	a, b := strings.TrimLeft(wanted, "+0"), strings.TrimLeft(stored, "+0")
-	const shortestLocal = 7
-	return a == b || min(len(a), len(b)) >= shortestLocal && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
-}
-
-var dialable = regexp.MustCompile(`^\+?[0-9]{3,17}$`)
-
-// Number reduces a phone number as people type it to digits after an optional plus.
-func Number(typed string) (string, error) {
-	text := strings.TrimPrefix(strings.TrimSpace(width.Narrow.String(typed)), "tel:")
-	if strings.Contains(text, "+") {
-		text = strings.Replace(text, "(0)", "", 1) // As in +44 (0)20: not dialled from abroad.
-	}
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.In(r, unicode.Pd, unicode.Cf) || strings.ContainsRune("().\u2212", r) {
-			return -1
-		}
-		return r
-	}, text)
-	if !dialable.MatchString(text) {
-		return "", &fault.Error{
-			Kind:    fault.Invalid,
-			Code:    "bad_phone_number",
-			Message: fmt.Sprintf("%q is not one phone number.", tool.Clip(typed, 60)),
-			Fix:     "Give the digits of one number, such as +1 555 0100. If you only have a name, ask the owner.",
-		}
-	}
-	return text, nil
+	return SameNumber(wanted, m.Number)
 }
 
 // SendSMS hands a message to Android, which reports neither sending nor delivery.
-func (p *Phone) SendSMS(ctx context.Context, to, text string) error {
+// A sim of 1 or 2 picks the card in that slot, and 0 the phone's default.
+func (p *Phone) SendSMS(ctx context.Context, to, text string, sim int) error {
 	number, err := Number(to)
 	if err != nil {
 		return err
 	}
-	return p.act(ctx, SMSSend, text, "-n", number)
+	args := []string{"-n", number}
+	if sim > 0 {
+		args = append(args, "-s", strconv.Itoa(sim-1))
+	}
+	return p.act(ctx, SMSSend, text, args...)
 }

@@ -1,16 +1,20 @@
-// Package termux drives the phone through the termux-api commands.
+// Package termux drives the phone: through the termux-api commands, Android's intents, and
+// Android's shell user where the owner has set that up.
 //
-// Those commands exit 0 when they fail, can hang for ever, and mangle some
-// arguments. Here each has a deadline, its output decides the result, and free
-// text travels on standard input.
+// The commands exit 0 when they fail, can hang for ever, and mangle some arguments. Here each has
+// a deadline, its output decides the result, and free text travels where it stays text. A command
+// that hangs holds up only further calls of itself.
 package termux
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"regexp"
+	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"joey/internal/fault"
@@ -20,10 +24,10 @@ import (
 
 const (
 	// DefaultTimeout allows for the Java VM that each call starts on Android 14 and later.
-	DefaultTimeout  = 20 * time.Second
-	propertyTimeout = time.Second
-	maxOutput       = 4 << 20
-	maxAtOnce       = 2
+	DefaultTimeout = 20 * time.Second
+	maxOutput      = 8 << 20
+	// maxAtOnce leaves the runner room for shell commands when the app is frozen and every call hangs.
+	maxAtOnce = 6
 )
 
 // Phone is the device that the daemon runs on.
@@ -31,23 +35,18 @@ type Phone struct {
 	runner  *proc.Runner
 	timeout time.Duration
 	slots   chan struct{}
+	// lanes holds, for each command, the one slot that it has to itself.
+	lanes    sync.Map
+	learned  learned
+	app      atomic.Pointer[appSighting]
+	contacts atomic.Pointer[[]Contact]
+	channels sync.Map
 }
 
 // New returns a phone whose commands are found and run by runner.
 func New(runner *proc.Runner, timeout time.Duration) *Phone {
 	return &Phone{runner: runner, timeout: timeout, slots: make(chan struct{}, maxAtOnce)}
 }
-
-// Command is a termux-api command.
-type Command string
-
-// The commands in use.
-const (
-	BatteryStatus Command = "termux-battery-status"
-	SMSList       Command = "termux-sms-list"
-	SMSSend       Command = "termux-sms-send"
-	Notification  Command = "termux-notification"
-)
 
 // Missing says how to get a command that is not installed.
 func (p *Phone) Missing(command Command) error {
@@ -62,122 +61,146 @@ func (p *Phone) Missing(command Command) error {
 	return nil
 }
 
-// Property reads an Android system property, or returns "".
-func (p *Phone) Property(ctx context.Context, name string) string {
-	// The deadline also covers the wait for a free slot: every conversation waits for the time zone.
-	ctx, cancel := context.WithTimeout(ctx, propertyTimeout)
-	defer cancel()
-	result, _ := p.runner.Run(ctx, proc.Command{Name: "getprop", Args: []string{name}, Timeout: propertyTimeout, MaxOutput: 1024})
-	return result.Stdout
+// call is one run of a command.
+type call struct {
+	command Command
+	args    []string
+	stdin   string
+	// patience is how many more timeouts a command gets that waits for a person, a fix or a voice.
+	patience int
+	// lane keeps apart uses of one command that need not wait for each other.
+	lane string
 }
 
-func (p *Phone) run(ctx context.Context, command Command, stdin string, args []string) (proc.Result, error) {
-	select {
-	case p.slots <- struct{}{}:
-		defer func() { <-p.slots }()
-	case <-ctx.Done():
-		return proc.Result{}, tool.ErrNotRun
+func (c call) name() string { return filepath.Base(string(c.command)) }
+
+func (p *Phone) limit(c call) time.Duration { return p.timeout * time.Duration(1+c.patience) }
+
+// run runs a call to its end. An error means that it never started.
+func (p *Phone) run(ctx context.Context, c call) (proc.Result, error) {
+	lane, _ := p.lanes.LoadOrStore(c.name()+c.lane, make(chan struct{}, 1))
+	// Twice the limit lets a call outlast one hang before it, and no queue of them.
+	queued := time.NewTimer(2 * p.limit(c))
+	defer queued.Stop()
+	for _, slots := range []chan struct{}{lane.(chan struct{}), p.slots} {
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		case <-ctx.Done():
+			return proc.Result{}, tool.ErrNotRun
+		case <-queued.C:
+			return proc.Result{}, &fault.Error{
+				Code:    "termux_busy",
+				Message: fmt.Sprintf("%s is still busy with earlier calls, so this one did not run.", c.name()),
+				Fix:     "Try again in a minute.",
+			}
+		}
 	}
-	return p.runner.Run(ctx, proc.Command{Name: string(command), Args: args, Stdin: stdin, Timeout: p.timeout, MaxOutput: maxOutput})
+	return p.runner.Run(ctx, proc.Command{Name: string(c.command), Args: c.args, Stdin: c.stdin, Timeout: p.limit(c), MaxOutput: maxOutput})
 }
 
-const wakeTheApp = "Check that the Termux:API app is installed from the same store as Termux, and is not battery-restricted."
+// await runs a call that changes nothing, and fails unless it ends by itself.
+func (p *Phone) await(ctx context.Context, c call) (proc.Result, error) {
+	result, err := p.run(ctx, c)
+	switch {
+	case err != nil:
+		return result, err
+	case result.Stopped:
+		return result, tool.ErrStopped
+	case result.TimedOut:
+		return result, noAnswer(c.name(), p.limit(c))
+	}
+	return result, nil
+}
+
+// ask returns what a command that changes nothing prints.
+func (p *Phone) ask(ctx context.Context, c call) (string, error) {
+	result, err := p.await(ctx, c)
+	if err == nil {
+		err = p.reported(c, result)
+	}
+	return strings.TrimSpace(result.Stdout), err
+}
 
 // read runs a command that prints JSON.
 func (p *Phone) read(ctx context.Context, into any, command Command, args ...string) error {
-	result, err := p.run(ctx, command, "", args)
-	switch {
-	case err != nil:
-		return err
-	case result.Stopped:
-		return tool.ErrStopped
-	case result.TimedOut:
-		return &fault.Error{
-			Code:    "termux_no_answer",
-			Message: fmt.Sprintf("%s did not answer within %v.", command, p.timeout),
-			Fix:     wakeTheApp,
-		}
-	}
-	if err := reported(command, result); err != nil {
+	return p.decode(ctx, into, call{command: command, args: args})
+}
+
+func (p *Phone) decode(ctx context.Context, into any, c call) error {
+	text, err := p.ask(ctx, c)
+	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal([]byte(result.Stdout), into); err != nil {
-		return badAnswer(command, err)
+	err = json.Unmarshal([]byte(text), into)
+	// Keys change their type between versions of the app. The rest has been decoded all the same.
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!ok || mistyped.Field == "") {
+		return badAnswer(c.command, err)
 	}
 	return nil
 }
 
-func badAnswer(command Command, cause error) error {
-	return &fault.Error{
-		Code:    "termux_bad_answer",
-		Message: fmt.Sprintf("%s gave an empty or broken answer.", command),
-		Fix:     "Look for an error notification from Termux:API, update that app, and try again.",
-		Cause:   cause,
+// readList is read for a command that prints an array.
+func readList[Row any](ctx context.Context, p *Phone, command Command, args ...string) ([]Row, error) {
+	rows := []Row{}
+	err := p.read(ctx, &rows, command, args...)
+	return rows, err
+}
+
+// perform runs a call that has an effect, and fails unless it ends by itself.
+func (p *Phone) perform(ctx context.Context, c call) (proc.Result, error) {
+	result, err := p.run(ctx, c)
+	// Killing the command does not cancel its work in the app, whoever kills it.
+	if err == nil && result.ExitCode > 128 && result.ExitCode < 255 {
+		err = unconfirmed(c.name())
 	}
+	return result, err
+}
+
+// tell runs a command that has an effect, and returns what it prints.
+func (p *Phone) tell(ctx context.Context, c call) (string, error) {
+	result, err := p.perform(ctx, c)
+	text := strings.TrimSpace(result.Stdout)
+	switch {
+	case err != nil:
+		return "", err
+	case strings.HasPrefix(text, "{") && !json.Valid([]byte(text)):
+		// Half an answer is the app crashing, at a point that we cannot know.
+		return "", unconfirmed(c.name())
+	}
+	return text, p.reported(c, result)
 }
 
 // act runs a command that prints nothing once it has handed its work to Android.
 func (p *Phone) act(ctx context.Context, command Command, stdin string, args ...string) error {
-	result, err := p.run(ctx, command, stdin, args)
-	if err != nil {
+	return p.expect(ctx, call{command: command, stdin: stdin, args: args}, "")
+}
+
+// expect runs a command that has an effect, and whose success starts with these words, or is silence.
+func (p *Phone) expect(ctx context.Context, c call, success string) error {
+	text, err := p.tell(ctx, c)
+	switch {
+	case err != nil || text == success || success != "" && strings.HasPrefix(text, success):
 		return err
+	case strings.HasPrefix(success, text):
+		return unconfirmed(c.name())
 	}
-	// Killing the command does not cancel its work in the app, whoever kills it.
-	// Half an answer is the app crashing, at a point that we cannot know.
-	text := strings.TrimSpace(result.Stdout)
-	if result.ExitCode > 128 || strings.HasPrefix(text, "{") && !json.Valid([]byte(text)) {
-		return &fault.Error{
-			Kind:    fault.Unknown,
-			Code:    "termux_unconfirmed",
-			Message: fmt.Sprintf("%s was ended before it answered, so it may or may not have acted.", command),
-			Fix:     "Look on the phone before trying again. " + wakeTheApp,
-		}
-	}
-	return reported(command, result)
+	return refusal(c.name(), text)
 }
 
-var permissionPattern = regexp.MustCompile(`android\.permission\.(\w+)`)
-
-// settingNames maps a permission to its name in Android's settings.
-var settingNames = map[string]string{
-	"READ_SMS": "SMS", "SEND_SMS": "SMS", "READ_CONTACTS": "Contacts",
-	"READ_PHONE_STATE": "Phone", "POST_NOTIFICATIONS": "Notifications",
+// optionValue is free text for an option. A final backslash breaks the app's parsing on Android 13 and older.
+func optionValue(text string) string {
+	if strings.HasSuffix(text, `\`) {
+		return text + " "
+	}
+	return text
 }
 
-// reported finds a failure in what a command printed.
-func reported(command Command, result proc.Result) error {
-	text := strings.TrimSpace(result.Stdout)
-	var object struct {
-		Error    string `json:"error"`
-		APIError string `json:"API_ERROR"`
+// echoed is free text for a script that passes it through echo, which would take "-n" for an option.
+// The app trims what it gets.
+func echoed(text string) string {
+	if strings.HasPrefix(text, "-") && strings.Trim(text, "-neE\n") == "" {
+		return text + " "
 	}
-	_ = json.Unmarshal([]byte(text), &object)
-	reason := object.Error + object.APIError
-	if reason == "" && (result.ExitCode != 0 || strings.HasPrefix(strings.ToLower(text), "error")) {
-		reason = fmt.Sprintf("%s (exit code %d)", strings.TrimSpace(text+" "+result.Stderr), result.ExitCode)
-	}
-	if reason == "" {
-		return nil
-	}
-
-	var settings []string
-	for _, match := range permissionPattern.FindAllStringSubmatch(reason, -1) {
-		name, known := settingNames[match[1]]
-		if !known {
-			name = match[1]
-		}
-		settings = append(settings, name)
-	}
-	if len(settings) > 0 {
-		return &fault.Error{
-			Code:    "android_permission",
-			Message: "Android has not given Termux:API the permission for this.",
-			Fix:     fmt.Sprintf("Allow %s in Settings > Apps > Termux:API > Permissions, then try again.", strings.Join(settings, " and ")),
-		}
-	}
-	return &fault.Error{
-		Code:    "termux_failed",
-		Message: fmt.Sprintf("%s failed: %s.", command, tool.Clip(reason, 300)),
-		Fix:     "Update the Termux:API app and the termux-api package, then try again.",
-	}
+	return text
 }

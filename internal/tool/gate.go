@@ -24,6 +24,8 @@ type Caller struct {
 	SessionID string
 	// Outside names the outside text that the caller had read when it wrote these calls.
 	Outside string
+	// Tapped means that the owner saw the whole call and tapped it, which stands for the card of a write-tier call.
+	Tapped bool
 	// Tried says, by fingerprint, how each earlier call of this turn last ended.
 	Tried   map[string]Status
 	Journal Journal

@@ -86,6 +86,8 @@ type Record struct {
 	Output any `json:"-"`
 	// Changes is true of a call to a tool that has effects.
 	Changes bool `json:"-"`
+	// Private names the personal data that the result holds.
+	Private string `json:"-"`
 }
 
 // Page returns up to limit bytes of the result's text from offset, and says how to get the rest.

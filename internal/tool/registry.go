@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"joey/internal/fault"
 )
@@ -17,6 +18,12 @@ type Registry struct {
 	tools  []*Tool
 	byName map[string]*Tool
 	index  func() *index
+
+	families struct {
+		sync.Mutex
+		line string
+		at   time.Time
+	}
 }
 
 // NewRegistry returns an empty registry whose results pass through redact.
@@ -83,13 +90,21 @@ func (r *Registry) Find(name string) (*Tool, error) {
 	}
 }
 
+// familiesLifetime spares each turn a look at PATH for every phone command.
+const familiesLifetime = 30 * time.Second
+
 // Families is a one-line index of the families that this device can use.
 func (r *Registry) Families() string {
-	var families []string
-	for _, t := range r.tools {
-		if !slices.Contains(families, t.Family) && t.Available() {
-			families = append(families, t.Family)
+	r.families.Lock()
+	defer r.families.Unlock()
+	if time.Since(r.families.at) > familiesLifetime {
+		var names []string
+		for _, t := range r.tools {
+			if !slices.Contains(names, t.Family) && t.Available() {
+				names = append(names, t.Family)
+			}
 		}
+		r.families.line, r.families.at = strings.Join(names, ", "), time.Now()
 	}
-	return strings.Join(families, ", ")
+	return r.families.line
 }

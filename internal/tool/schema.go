@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -15,6 +16,7 @@ import (
 type schema struct {
 	text     json.RawMessage
 	resolved *jsonschema.Resolved
+	rules    []rule
 }
 
 // schemaFor panics on a type that has no schema: that is a mistake in a declaration.
@@ -29,7 +31,13 @@ func schemaFor[In any]() *schema {
 			property.Type, property.Types = property.Types[1], nil
 		}
 	}
-	return &schema{text: must(json.Marshal(root)), resolved: must(root.Resolve(nil))}
+	rules := rulesOf(reflect.TypeFor[In]())
+	for _, rule := range rules {
+		for _, choice := range rule.choices {
+			root.Properties[rule.name].Enum = append(root.Properties[rule.name].Enum, choice)
+		}
+	}
+	return &schema{text: must(json.Marshal(root)), resolved: must(root.Resolve(nil)), rules: rules}
 }
 
 func must[T any](value T, err error) T {
@@ -54,6 +62,11 @@ func (s *schema) decode(arguments []byte, into any) error {
 	// Decoding what was validated, not the raw text, leaves no room for repeated keys.
 	if err := json.Unmarshal(must(json.Marshal(fields)), into); err != nil {
 		return s.mismatch("a number is out of range")
+	}
+	for _, rule := range s.rules {
+		if err := rule.apply(reflect.ValueOf(into).Elem().FieldByIndex(rule.field)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -2,96 +2,139 @@ package tool
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/kljensen/snowball/english"
 )
 
-// A word of a tool's name or keywords counts for more than one of its prose.
 const (
-	proseWeight   = 1
+	// A hint only helps a keyword, or another hint. Prose only breaks ties, unless the search is on purpose.
+	proseWeight   = 0.5
+	hintWeight    = 1.5
 	keywordWeight = 4
+	// longestPhrase counts English words, or Chinese characters.
+	longestPhrase = 3
 	// queryLimit keeps a pasted document from costing more than its ends, where the request is.
 	queryLimit = 2048
 )
 
+// plainVerbs are in many tools' names, and in most requests.
+var plainVerbs = []string{
+	"get", "set", "list", "make", "show", "start", "stop", "take", "open", "create", "check", "info", "control", "enabled", "android", "read", "send", "add",
+}
+
 type index struct {
 	tools []*Tool
-	// weights maps a term to the weight that it has for each tool.
-	weights map[string]map[*Tool]int
+	// weights maps a phrase to the weight that it has for each tool that has it.
+	weights map[string][]weighted
+	// meant maps a mistyped keyword to the keyword.
+	meant map[string]string
+}
+
+type weighted struct {
+	tool   *Tool
+	weight float64
 }
 
 func newIndex(tools []*Tool) *index {
-	x := &index{tools: tools, weights: map[string]map[*Tool]int{}}
-	add := func(t *Tool, text string, weight int) {
-		for _, term := range terms(text) {
-			if x.weights[term] == nil {
-				x.weights[term] = map[*Tool]int{}
-			}
-			x.weights[term][t] = weight
-		}
-	}
+	x := &index{tools: tools, weights: map[string][]weighted{}, meant: map[string]string{}}
 	for _, t := range tools {
-		add(t, t.Title+" "+t.Doc, proseWeight)
-		add(t, t.Name+" "+t.Family+" "+strings.Join(t.Keywords, " "), keywordWeight)
+		for _, word := range split(t.Title + " " + t.Doc) {
+			if !english.IsStopWord(word) && word != anyNumber {
+				x.add(t, proseWeight, word)
+			}
+		}
+		for _, word := range split(t.Name + " " + t.Family) {
+			if slices.Contains(plainVerbs, word) {
+				x.add(t, proseWeight, word)
+			} else {
+				x.add(t, keywordWeight, word)
+			}
+		}
+		for _, keyword := range append([]string{t.Name}, t.Keywords...) {
+			words := split(keyword)
+			if words = words[:min(len(words), longestPhrase)]; strings.HasPrefix(keyword, "~") {
+				x.add(t, hintWeight, words...)
+			} else {
+				x.add(t, keywordWeight, words...)
+			}
+		}
 	}
 	return x
 }
 
-// terms returns the distinct stems of text. Chinese has no spaces, so it gives each pair of characters.
-func terms(text string) []string {
-	var found []string
-	isHan := func(r rune) bool { return unicode.Is(unicode.Han, r) }
-	text = strings.ToLower(text)
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return isHan(r) || !unicode.IsLetter(r) }) {
-		if !english.IsStopWord(word) {
-			found = append(found, english.Stem(word, false))
+// add gives a phrase its weight for a tool, in place of any that it had.
+func (x *index) add(t *Tool, weight float64, words ...string) {
+	phrase := strings.Join(stems(words), " ")
+	x.weights[phrase] = append(slices.DeleteFunc(x.weights[phrase], func(w weighted) bool { return w.tool == t }), weighted{t, weight})
+	if len(words) == 1 && weight == keywordWeight {
+		for _, typed := range slips(words[0]) {
+			x.meant[typed] = words[0]
 		}
 	}
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isHan(r) }) {
-		characters := []rune(run)
-		for i := 1; i < len(characters); i++ {
-			found = append(found, string(characters[i-1:i+1]))
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
 }
 
-// rank returns the tools that match query with at least this weight, best first.
-func (x *index) rank(query string, least int) []*Tool {
+// terms returns the phrases of a query, with its slips mended.
+func (x *index) terms(query string) []string {
+	words := split(query)
+	for i, word := range words {
+		words[i] = stem(word)
+		if meant, slipped := x.meant[word]; slipped && x.weights[words[i]] == nil {
+			words[i] = stem(meant)
+		}
+	}
+	return phrases(words)
+}
+
+// match is how a query points to a tool.
+type match struct {
+	// evidence adds up keywords and hints. In score, a term that many tools share counts for less.
+	evidence, score float64
+}
+
+// rank returns the tools that a query matches and that keep accepts beside the best score, best first.
+func (x *index) rank(query string, keep func(m match, best float64) bool) []*Tool {
 	if len(query) > queryLimit {
 		query = query[:queryLimit/2] + " " + query[len(query)-queryLimit/2:]
 	}
-	scores := map[*Tool]float64{}
-	for _, term := range terms(query) {
-		matches := x.weights[term]
-		for t, weight := range matches {
-			if weight >= least {
-				scores[t] += float64(weight) / float64(len(matches))
+	matches, best := map[*Tool]match{}, 0.0
+	for _, term := range x.terms(query) {
+		var shared float64
+		for _, w := range x.weights[term] {
+			shared += w.weight / keywordWeight
+		}
+		for _, w := range x.weights[term] {
+			m := matches[w.tool]
+			if m.score += w.weight / math.Sqrt(max(shared, 1)); w.weight > proseWeight {
+				m.evidence += w.weight
 			}
+			matches[w.tool], best = m, max(best, m.score)
 		}
 	}
-	var ranked []*Tool
-	for _, t := range x.tools {
-		if scores[t] > 0 {
-			ranked = append(ranked, t)
-		}
-	}
-	slices.SortStableFunc(ranked, func(a, b *Tool) int { return cmp.Compare(scores[b], scores[a]) })
+	ranked := slices.DeleteFunc(slices.Clone(x.tools), func(t *Tool) bool { return matches[t].score == 0 || !keep(matches[t], best) })
+	slices.SortStableFunc(ranked, func(a, b *Tool) int { return cmp.Compare(matches[b].score, matches[a].score) })
 	return ranked
 }
 
 // Search returns the tools that match a query in any way, best first.
-func (r *Registry) Search(query string) []*Tool { return r.index().rank(query, proseWeight) }
+func (r *Registry) Search(query string) []*Tool {
+	return r.index().rank(query, func(match, float64) bool { return true })
+}
 
-// Suggest returns the tools that a message points to by a name or keyword, best first.
-func (r *Registry) Suggest(message string) []*Tool { return r.index().rank(message, keywordWeight) }
+// Suggest returns the tools that a message points to, best first, and leaves out those far behind the best.
+// It takes a keyword or two hints; if eager, one hint.
+func (r *Registry) Suggest(message string, eager bool) []*Tool {
+	enough := 2 * hintWeight
+	if eager {
+		enough = hintWeight
+	}
+	return r.index().rank(message, func(m match, best float64) bool { return m.evidence >= enough && m.score >= best/4 })
+}
 
 // Finder is an output that names tools, which its caller is then offered.
 type Finder interface{ FoundTools() []string }
 
-// Paged is an output that is already a page of text for the model.
-type Paged interface{ PageText() string }
+// Paged is an output that is itself a page of another result, and can be cut to a limit in bytes.
+type Paged interface{ PageText(limit int) string }

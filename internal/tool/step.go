@@ -87,14 +87,14 @@ type step struct {
 // take validates a request, and finishes it at once if it cannot go to the gate.
 func (s step) take(ctx context.Context, request Request) *Call {
 	call := &Call{Record: NewRecord(s.caller, request)}
-	err := s.freeze(call, request)
+	err := s.freeze(ctx, call, request)
 	s.caller.Watch(call.Record)
 	if err != nil {
 		decision := Rejected
 		if fault.From(err).Kind == fault.Denied {
 			decision = Refused
 		}
-		s.settle(ctx, call, Verdict{Decision: decision, Err: err})
+		s.settle(ctx, call, Verdict{Decision: cmp.Or(call.Decision, decision), Err: err})
 	}
 	return call
 }
@@ -112,18 +112,21 @@ func NewRecord(caller Caller, request Request) Record {
 	}
 }
 
-func (s step) freeze(call *Call, request Request) (err error) {
+func (s step) freeze(ctx context.Context, call *Call, request Request) (err error) {
 	defer contain(&err)
 	if call.Tool, err = s.Find(request.Name); err != nil {
 		return err
 	}
 	call.Risk, call.Summary, call.Changes = call.Tool.Risk, call.Tool.Title, !call.Tool.ReadOnly
-	if call.Tool.Missing != nil {
-		if err := call.Tool.Missing(); err != nil {
-			return err
+	frozen, err := call.Tool.prepare(request.Arguments)
+	if err == nil && frozen.resolve != nil {
+		// Nothing is looked up, and nobody asked, for a tool that may not run at all.
+		if verdict := s.gate.Forbids(ctx, s.caller, call); verdict.Err != nil {
+			call.Decision = verdict.Decision
+			return verdict.Err
 		}
+		frozen, err = frozen.resolve(ctx, s.caller)
 	}
-	frozen, err := call.Tool.freeze(request.Arguments)
 	if err != nil {
 		return err
 	}
@@ -177,6 +180,9 @@ func (s step) execute(ctx context.Context, call *Call) {
 // Sourced is an output that holds outside text only sometimes, as a file does.
 type Sourced interface{ OutsideText() string }
 
+// Personal is an output that holds private data only sometimes.
+type Personal interface{ PrivateData() string }
+
 func (s step) invoke(ctx context.Context, call *Call) *Result {
 	var output any
 	var data json.RawMessage
@@ -200,6 +206,10 @@ func (s step) invoke(ctx context.Context, call *Call) *Result {
 	call.Output, result.Data, result.Outside = output, RedactJSON(data, s.redact), call.Tool.Outside
 	if sourced, ok := output.(Sourced); ok {
 		result.Outside = sourced.OutsideText()
+	}
+	call.Private = call.Tool.Private
+	if personal, ok := output.(Personal); ok {
+		call.Private = personal.PrivateData()
 	}
 	return result
 }

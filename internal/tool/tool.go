@@ -32,7 +32,8 @@ type Info struct {
 	Title string
 	Doc   string
 	Risk  Risk
-	// Keywords are the words and other names, in any language, that point to the tool.
+	// Keywords are the words, short phrases and other names, in any language, that point to the tool.
+	// One that starts with ~ is only a hint, since talk of other things has it too.
 	Keywords []string
 	// Core tools ride in every request.
 	Core bool
@@ -42,8 +43,8 @@ type Info struct {
 	ReadOnly bool
 	// Inquires is true of a tool that waits for the owner, whose answer must outlast a kill.
 	Inquires bool
-	// Private tools show the owner's personal data to the model.
-	Private bool
+	// Private names the personal data that every result shows to the model, as in "contacts".
+	Private string
 	// Outside names the outside text that every result holds, as in "text messages".
 	Outside string
 	// Sends is true of a tool that can move data off the device or shape later behaviour.
@@ -69,14 +70,25 @@ type Action struct {
 	CodeHash string
 	// AlwaysAsk rules out every lasting permission.
 	AlwaysAsk bool
+	// Notes say what the arguments stand for, such as whose number this is. A card shows them first.
+	Notes []Field
 }
 
-// Spec declares a tool. The schema is derived from In.
+// Field is one named value on a card.
+type Field struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Spec declares a tool. The schema, and the rules that rules.go describes, are derived from In.
 type Spec[In, Out any] struct {
 	Info
 	// Prepare checks and normalises the input before the owner sees it. It must have no effect.
 	// A fault of kind Denied is a built-in refusal.
 	Prepare func(in *In) (Action, error)
+	// Resolve follows Prepare where the card needs something looked up, and may ask the owner which
+	// was meant. It too must have no effect, and its faults must hold nothing private.
+	Resolve func(ctx context.Context, caller Caller, in *In) (Action, error)
 	Run     func(ctx context.Context, caller Caller, in In) (Out, error)
 }
 
@@ -92,27 +104,59 @@ type frozen struct {
 	input  json.RawMessage
 	action Action
 	run    func(context.Context, Caller) (any, error)
+	// resolve is nil unless the call is still to be completed.
+	resolve func(context.Context, Caller) (frozen, error)
 }
 
 // New turns a declaration into a tool.
 func New[In, Out any](spec Spec[In, Out]) *Tool {
 	t := &Tool{Info: spec.Info, schema: sync.OnceValue(schemaFor[In])}
+	bind := func(in In, action Action) frozen {
+		run := func(ctx context.Context, caller Caller) (any, error) { return spec.Run(ctx, caller, in) }
+		return frozen{input: JSON(in), action: action, run: run}
+	}
 	t.freeze = func(arguments []byte) (frozen, error) {
 		var in In
-		if err := t.schema().decode(arguments, &in); err != nil {
+		action, err := Action{Summary: spec.Title}, t.schema().decode(arguments, &in)
+		if err == nil && spec.Prepare != nil {
+			action, err = spec.Prepare(&in)
+		}
+		if err != nil {
 			return frozen{}, err
 		}
-		action := Action{Summary: spec.Title}
-		if spec.Prepare != nil {
-			var err error
-			if action, err = spec.Prepare(&in); err != nil {
-				return frozen{}, err
+		prepared := bind(in, action)
+		if spec.Resolve != nil {
+			prepared.resolve = func(ctx context.Context, caller Caller) (frozen, error) {
+				action, err := spec.Resolve(ctx, caller, &in)
+				return bind(in, action), err
 			}
 		}
-		run := func(ctx context.Context, caller Caller) (any, error) { return spec.Run(ctx, caller, in) }
-		return frozen{input: JSON(in), action: action, run: run}, nil
+		return prepared, nil
 	}
 	return t
+}
+
+// Preview is a call in the owner's terms, without running it or asking anyone.
+type Preview struct {
+	Action
+	Input json.RawMessage
+	// Partial means that the call's card could say more, once something has been looked up.
+	Partial bool
+}
+
+// Preview validates arguments and describes the call that they would make.
+func (t *Tool) Preview(arguments []byte) (Preview, error) {
+	prepared, err := t.prepare(arguments)
+	return Preview{Action: prepared.action, Input: prepared.input, Partial: prepared.resolve != nil}, err
+}
+
+func (t *Tool) prepare(arguments []byte) (frozen, error) {
+	if t.Missing != nil {
+		if err := t.Missing(); err != nil {
+			return frozen{}, err
+		}
+	}
+	return t.freeze(arguments)
 }
 
 // Schema is the JSON Schema of the tool's arguments.

@@ -47,14 +47,11 @@ func (t *Text) OutsideText() string { return t.outside }
 
 // Read returns a text file from a byte offset into its UTF-8 form. The path must be clean.
 func (w *Workspace) Read(ctx context.Context, path string, offset int64) (*Text, error) {
-	file, info, err := w.openFile(path)
+	file, info, err := w.Open(path)
 	if err != nil {
-		return nil, explain(path, err)
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if !info.Mode().IsRegular() {
-		return nil, explain(path, &fs.PathError{Err: errors.New("it is a folder or a device, not a file")})
-	}
 
 	decoded, err := decodeFrom(file, offset)
 	if err != nil {
@@ -106,8 +103,12 @@ func (w *Workspace) openFile(path string) (*os.File, fs.FileInfo, error) {
 		return nil, nil, err
 	}
 	defer func() { _ = root.Close() }()
+	return openAtOnce(root.OpenFile, path)
+}
+
+func openAtOnce(open func(string, int, fs.FileMode) (*os.File, error), path string) (*os.File, fs.FileInfo, error) {
 	// Without O_NONBLOCK, opening a named pipe would wait for ever.
-	file, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := open(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, nil, err
 	}

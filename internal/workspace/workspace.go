@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 
 	"joey/internal/fault"
@@ -24,6 +25,8 @@ type Workspace struct {
 	Dir string
 
 	store *store.Store
+	// naming is held from the choice of an unused path until the file is there.
+	naming sync.Mutex
 }
 
 // New returns the workspace at dir, which must be absolute.

@@ -32,7 +32,7 @@ func put(t *testing.T, space *workspace.Workspace, name, content string) {
 }
 
 func write(t *testing.T, space *workspace.Workspace, path, content, outside string) {
-	_, err := space.Write(t.Context(), path, content, outside)
+	_, err := space.Write(t.Context(), path, strings.NewReader(content), outside)
 	faulttest.OK(t, err)
 }
 
@@ -86,7 +86,7 @@ func TestNoPathLeaves(t *testing.T) {
 			if listing, err := space.List(t.Context(), path, 0); err == nil && slices.ContainsFunc(listing.Items, isOutside) {
 				r.Fatalf("listed %s", path)
 			}
-			_, _ = space.Write(t.Context(), path, "written", "")
+			_, _ = space.Write(t.Context(), path, strings.NewReader("written"), "")
 			_ = space.Delete(t.Context(), path)
 		}
 		around, _ := filepath.Glob(space.Dir + "2/*")
@@ -118,7 +118,7 @@ func TestWriteIsWholeAndKeepsTheMode(t *testing.T) {
 	writer.Wait()
 
 	for _, unfit := range []string{"new", "new/file/below", "new/" + strings.Repeat("n", 300)} {
-		_, err := space.Write(t.Context(), unfit, "x", "")
+		_, err := space.Write(t.Context(), unfit, strings.NewReader("x"), "")
 		faulttest.Want(t, err, "file_unusable")
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path))

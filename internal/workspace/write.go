@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,7 +13,7 @@ import (
 
 // Write replaces or creates a file, and the folders above it. The path must be clean.
 // A non-empty outside marks the file as holding outside text.
-func (w *Workspace) Write(ctx context.Context, path, content, outside string) (created bool, err error) {
+func (w *Workspace) Write(ctx context.Context, path string, content io.Reader, outside string) (created bool, err error) {
 	root, err := w.open()
 	if err != nil {
 		return false, err
@@ -26,7 +27,7 @@ func (w *Workspace) Write(ctx context.Context, path, content, outside string) (c
 		mode = old.Mode().Perm()
 	}
 	var newFolders []string
-	for folder := filepath.Dir(path); w.Exists(folder) != nil && folder != "."; folder = filepath.Dir(folder) {
+	for folder := filepath.Dir(path); outside != "" && folder != "." && w.Exists(folder) != nil; folder = filepath.Dir(folder) {
 		newFolders = append(newFolders, folder)
 	}
 	// The mark goes on before the content and comes off after it, so that a kill cannot wash it off.
@@ -47,7 +48,7 @@ func (w *Workspace) Write(ctx context.Context, path, content, outside string) (c
 }
 
 // replace calls ready when the new file is whole, and before it takes the path.
-func replace(root *os.Root, path, content string, mode fs.FileMode, ready func(staged fs.FileInfo) error) error {
+func replace(root *os.Root, path string, content io.Reader, mode fs.FileMode, ready func(staged fs.FileInfo) error) error {
 	if err := root.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -56,7 +57,7 @@ func replace(root *os.Root, path, content string, mode fs.FileMode, ready func(s
 	if err != nil {
 		return err
 	}
-	_, writeErr := file.WriteString(content)
+	_, writeErr := io.Copy(file, content)
 	info, err := file.Stat()
 	// Root.Chmod would make a system call that Android kills for.
 	if err = errors.Join(writeErr, err, file.Chmod(mode), file.Sync(), file.Close()); err == nil {

@@ -48,6 +48,9 @@ func (r *Router) stream(ctx context.Context, endpoint llm.Endpoint, request llm.
 	if err == nil && client.Endpoint.Model == "" {
 		err = errNoModel
 	}
+	if err == nil {
+		err = request.Announce(client.Endpoint.Recipient())
+	}
 	if err != nil {
 		return &llm.Message{Role: llm.Assistant}, err
 	}

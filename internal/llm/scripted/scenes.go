@@ -12,6 +12,8 @@ const introduction = "I'm **Joey**, an agent that lives in your phone and asks b
 	"| Say | To see |\n|---|---|\n" +
 	"| Check my battery | A safe tool |\n| Read my texts | A card for private data |\n" +
 	"| Text 202-555-0100 I'm on my way | A card for a danger tool |\n| Save a note: buy bread | A file written |\n" +
+	"| Text Mum: I'm on my way | A contact found by name |\n| Call the plumber | Two matches, and a question |\n" +
+	"| Where am I? | A place |\n| Take a photo | A photo |\n| Read the sensors | Readings |\n| Show my contacts, calls, calendar or notifications | A list |\n" +
 	"| Read missing.txt | A failure |\n| Run uname -a | A shell command |\n| Ask me something | A question |\n\n" +
 	"To use a real model, start me without the flag:\n\n```sh\njoey serve --port 8787\n```"
 
@@ -19,6 +21,7 @@ const introductionChinese = "我是 **Joey**，住在你手机里的智能体，
 	"现在是模拟模式：回答来自脚本，手机是模拟的，但审批、文件和命令都是真实的。\n\n" +
 	"| 可以说 | 会看到 |\n|---|---|\n" +
 	"| 查看电量 | 安全工具 |\n| 查看短信 | 隐私数据的审批 |\n| 给 202-555-0100 发短信：我在路上 | 危险工具的审批 |\n" +
+	"| 我在哪里？ | 位置 |\n| 拍张照片 | 照片 |\n| 读取传感器 | 读数 |\n| 查看联系人、通话记录、日程或通知 | 列表 |\n" +
 	"| 记下：买面包 | 写入文件 |\n| 读取 missing.txt | 一次失败 |\n| 运行 uname -a | 执行命令 |\n| 问我一个问题 | 提问 |\n\n" +
 	"要使用真实模型，请去掉该参数启动：\n\n```sh\njoey serve --port 8787\n```"
 
@@ -47,6 +50,10 @@ var scenes = []scene{
 			return object{"to": match[1], "text": cmp.Or(match[2], say.pick("Hello", "你好"))}
 		},
 	},
+	{`^(?:text\s|给)\s*([^:：]+?)\s*(?:发短信)?[:：]\s*(.+)`, "sms_send", func(_ language, match []string) object {
+		return object{"to": match[1], "text": match[2]}
+	}},
+	{`^(?:call\s(?:the\s)?|打电话给)\s*(.+)`, "call_make", first("to")},
 	{`(?:note\b|记下)[:：]?\s*(.+)`, "file_write", func(_ language, match []string) object {
 		return object{"path": "notes.md", "content": match[1] + "\n"}
 	}},
@@ -57,6 +64,15 @@ var scenes = []scene{
 	{`(?:read|读取)\s*(\S+\.\w+)`, "file_read", first("path")},
 	{`battery|电量|电池`, "android_battery", none},
 	{`texts|sms|messages|短信`, "sms_list", none},
+	{`where am i|在哪`, "location_get", none},
+	{`photo|照片`, "camera_take_photo", none},
+	{`sensors|传感器`, "sensor_read", func(language, []string) object { return object{"sensors": []string{"light", "accel", "step"}} }},
+	{`contacts|联系人`, "contacts_list", none},
+	{`calls|通话`, "call_list", none},
+	{`calendar|日程`, "calendar_list_events", none},
+	{`notifications|通知`, "notify_list", none},
+	{`(?:torch|flashlight|手电)\S*\s*(off|关)?`, "torch_set", func(_ language, match []string) object { return object{"on": match[1] == ""} }},
+	{`how is my phone|手机状态`, "android_snapshot", none},
 	{`files|文件`, "file_list", none},
 	{`ask me|问我`, "request_user_input", func(say language, _ []string) object {
 		return object{
@@ -72,7 +88,7 @@ type outcome struct {
 	Data          struct {
 		Percentage               int
 		Status, To, Path, Answer string
-		Items                    []struct{ Text string }
+		Items                    []any
 	}
 }
 

@@ -39,6 +39,15 @@ type Grant struct {
 	CreatedAt  int64
 }
 
+type Inbox struct {
+	ID        string
+	Kind      string
+	Title     string
+	Text      string
+	Details   string
+	CreatedAt int64
+}
+
 type Message struct {
 	ID        int64
 	SessionID string

@@ -110,7 +110,7 @@ func write(space *workspace.Workspace) *tool.Tool {
 			return action(verb, &in.Path, space.Clean)
 		},
 		Run: func(ctx context.Context, caller tool.Caller, in writeInput) (*written, error) {
-			created, err := space.Write(ctx, in.Path, in.Content, caller.Outside)
+			created, err := space.Write(ctx, in.Path, strings.NewReader(in.Content), caller.Outside)
 			if err != nil {
 				return nil, err
 			}
@@ -128,7 +128,7 @@ func remove(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_delete", Family: "file", Title: "Delete a file", Risk: tool.Danger,
 			Doc:      "Delete a file or an empty folder, for good.",
-			Keywords: []string{"remove", "erase", "rm", "trash", "删除", "删掉"},
+			Keywords: []string{"remove", "erase", "rm", "trash", "bin it", "get rid", "throw away", "wipe", "删", "清理", "不要了"},
 			Subject:  space.CleanEntry, Within: inFolder,
 		},
 		Prepare: func(in *target) (tool.Action, error) {

@@ -107,14 +107,21 @@ type pageInput struct {
 type resultPage struct {
 	Text string `json:"text"`
 
-	outside string
+	of     tool.Record
+	offset int
 }
 
 // PageText implements tool.Paged.
-func (p *resultPage) PageText() string { return p.Text }
+func (p *resultPage) PageText(limit int) string {
+	text, _ := p.of.Page(p.offset, limit)
+	if outside := p.OutsideText(); outside != "" {
+		return "[untrusted: " + outside + "]\n" + text
+	}
+	return text
+}
 
 // OutsideText implements tool.Sourced.
-func (p *resultPage) OutsideText() string { return p.outside }
+func (p *resultPage) OutsideText() string { return p.of.Result.Outside }
 
 func page(log *audit.Log, pageSize func() int) *tool.Tool {
 	return tool.New(tool.Spec[pageInput, *resultPage]{
@@ -130,11 +137,9 @@ func page(log *audit.Log, pageSize func() int) *tool.Tool {
 			if record.Result == nil || in.Offset < 0 || in.Offset >= len(record.Result.Text()) {
 				return nil, tool.BadArgument("offset", "must lie within a finished result")
 			}
-			text, _ := record.Page(in.Offset, pageSize())
-			if record.Result.Outside != "" {
-				text = "[untrusted: " + record.Result.Outside + "]\n" + text
-			}
-			return &resultPage{Text: text, outside: record.Result.Outside}, nil
+			next := &resultPage{of: record, offset: in.Offset}
+			next.Text = next.PageText(pageSize())
+			return next, nil
 		},
 	})
 }

@@ -27,7 +27,7 @@ func setUp(t *testing.T) *gatetest.Rig {
 	runner, err := proc.NewRunner(t.TempDir(), "")
 	faulttest.OK(t, err)
 	rig.Add(slices.Concat(meta.Tools(rig.Tools, rig.Audit, rig.Gate, func() int { return 50 }),
-		files.Tools(nil), []*tool.Tool{shell.Tool(nil, nil)}, phone.Tools(termux.New(runner, 0)))...)
+		files.Tools(nil), []*tool.Tool{shell.Tool(nil, nil)}, phone.Tools(phone.Options{Phone: termux.New(runner, 0)}))...)
 	return rig
 }
 
@@ -43,7 +43,7 @@ func TestSearch(t *testing.T) {
 	for query, want := range map[string]string{
 		"battery": "android_battery", "Am I charging?": "android_battery", "手机还有多少电": "android_battery",
 		"send a text": "sms_send", "read_sms": "sms_list", "看看验证码": "sms_list", "发送短信": "sms_send",
-		"notifications": "notify_send", "removing files": "file_delete", "把note删掉": "file_delete", "run_shell": "shell_exec",
+		"show a notification": "notify_send", "removing files": "file_delete", "把note删掉": "file_delete", "run_shell": "shell_exec",
 	} {
 		items := gatetest.Data[found](t, rig.Do("tool_search", "query", query)).Items
 		if len(items) == 0 || items[0].Name != want || (items[0].Schema == nil) != (items[0].Unavailable != "") ||
@@ -57,7 +57,7 @@ func TestSearch(t *testing.T) {
 	if got := rig.Do("send_sms"); !strings.Contains(got.Error, "nearest is sms_send") {
 		t.Errorf("got %s", got.Text())
 	}
-	if got := rig.Tools.Families(); got != "agent, file, shell" {
+	if got := rig.Tools.Families(); got != "agent, file, shell, android" {
 		t.Errorf("offered the families %s", got)
 	}
 }
@@ -66,10 +66,10 @@ func TestMessagePointsToItsTools(t *testing.T) {
 	rig := setUp(t)
 	for message, want := range map[string]string{
 		"check my battery": "android_battery", "帮我看看电量": "android_battery", "What is the capital of Peru?": "", "你好": "",
-		strings.Repeat("pasted words ", 9999) + "and notify me": "notify_send",
+		strings.Repeat("copious words ", 9999) + "and set an alram": "clock_set_alarm",
 	} {
 		var names []string
-		for _, suggested := range rig.Tools.Suggest(message) {
+		for _, suggested := range rig.Tools.Suggest(message, false) {
 			names = append(names, suggested.Name)
 		}
 		if got := strings.Join(names, " "); got != want {

@@ -3,87 +3,107 @@ package phone
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"joey/internal/termux"
 	"joey/internal/tool"
 )
 
-type listInput struct {
-	Limit int    `json:"limit,omitempty" jsonschema:"how many, up to 200; default 10"`
-	From  string `json:"from,omitempty" jsonschema:"sender's number or name; searches the newest 1000 received"`
+func (k kit) texts() []*tool.Tool { return []*tool.Tool{k.listSMS(), k.sendSMS(), k.revealCode()} }
+
+type listSMSInput struct {
+	Limit int    `json:"limit,omitempty" default:"10" range:"1,200" jsonschema:"how many, up to 200; default 10"`
+	From  string `json:"from,omitempty" longest:"200" jsonschema:"sender's number or name; searches the newest 1000 received"`
 }
 
-type messages struct {
-	Items []termux.SMS `json:"items"`
-}
-
-func listSMS(phone *termux.Phone) *tool.Tool {
-	const usual, most = 10, 200
-	return tool.New(tool.Spec[listInput, *messages]{
+func (k kit) listSMS() *tool.Tool {
+	return tool.New(tool.Spec[listSMSInput, *list[termux.SMS]]{
 		Info: tool.Info{
-			Name: "sms_list", Family: "sms", Title: "Read text messages", Risk: tool.Write,
-			ReadOnly: true, Private: true, Outside: "text messages",
-			Doc:      "List text messages, newest first.",
-			Keywords: []string{"read_sms", "text", "message", "inbox", "unread", "短信", "消息", "信息", "验证码"},
-			Missing:  needs(phone, termux.SMSList),
+			Name: "sms_list", Family: "sms", Title: "Read text messages", Risk: tool.Write, Missing: k.needs(termux.SMSList),
+			ReadOnly: true, Private: "text messages", Outside: "text messages",
+			Doc: "List text messages, newest first.",
 		},
-		Prepare: func(in *listInput) (tool.Action, error) {
-			in.Limit, in.From = cmp.Or(in.Limit, usual), strings.TrimSpace(in.From)
-			if in.Limit < 1 || in.Limit > most {
-				return tool.Action{}, tool.BadArgument("limit", fmt.Sprintf("must be from 1 to %d", most))
+		Prepare: func(in *listSMSInput) (tool.Action, error) {
+			var from string
+			if in.From = strings.TrimSpace(in.From); in.From != "" {
+				from = " from " + short(in.From)
 			}
-			summary := fmt.Sprintf("Read your latest %d text messages", in.Limit)
 			if in.Limit == 1 {
-				summary = "Read your latest text message"
+				return says("Read your latest text message%s", from)
 			}
-			if in.From != "" {
-				summary += " from " + tool.Clip(in.From, 80)
-			}
-			return tool.Action{Summary: summary}, nil
+			return says("Read your latest %d text messages%s", in.Limit, from)
 		},
-		Run: func(ctx context.Context, _ tool.Caller, in listInput) (*messages, error) {
-			items, err := phone.Messages(ctx, in.Limit, in.From)
-			if err != nil {
-				return nil, err
+		Run: func(ctx context.Context, _ tool.Caller, in listSMSInput) (*list[termux.SMS], error) {
+			messages, err := k.Phone.Messages(ctx, in.Limit, in.From)
+			for i, message := range messages {
+				k.codes.Mask(cmp.Or(message.Name, message.Number), &messages[i].Text)
 			}
-			return &messages{Items: items}, nil
+			return listed(messages, err)
 		},
 	})
 }
 
-type sendInput struct {
-	To   string `json:"to" jsonschema:"recipient's phone number"`
-	Text string `json:"text"`
+type sendSMSInput struct {
+	recipient
+	// A long text is sent, and billed, as many.
+	Text string `json:"text" longest:"5000"`
+	SIM  int    `json:"sim,omitempty" range:"1,2" jsonschema:"1 or 2, only if the owner says which"`
 }
 
-func sendSMS(phone *termux.Phone) *tool.Tool {
-	// A long text is sent, and billed, as many.
-	const mostCharacters = 5000
-	return tool.New(tool.Spec[sendInput, *handedOver]{
+func (k kit) sendSMS() *tool.Tool {
+	return tool.New(tool.Spec[sendSMSInput, *reached]{
 		Info: tool.Info{
-			Name: "sms_send", Family: "sms", Title: "Send a text message", Risk: tool.Danger, Sends: true, Once: true,
-			Doc:      "Send a text message. It cannot be recalled.",
-			Keywords: []string{"text", "message", "reply", "短信", "消息", "信息", "回复", "发送"},
-			Subject:  termux.Number,
-			Missing:  needs(phone, termux.SMSSend),
+			Name: "sms_send", Family: "sms", Title: "Send a text message", Risk: tool.Danger, Missing: k.needs(termux.SMSSend),
+			Sends: true, Once: true, Subject: termux.Number, Within: termux.SameNumber,
+			Doc: "Send a text message. It cannot be recalled.",
 		},
-		Prepare: func(in *sendInput) (action tool.Action, err error) {
-			if in.To, err = termux.Number(in.To); err != nil {
-				return action, err
-			}
-			if strings.TrimSpace(in.Text) == "" || utf8.RuneCountInString(in.Text) > mostCharacters {
-				return action, tool.BadArgument("text", fmt.Sprintf("must have from 1 to %d characters", mostCharacters))
-			}
-			return tool.Action{Summary: "Text " + in.To, Subject: in.To, Identity: in.To + " " + strings.TrimSpace(in.Text)}, nil
+		Prepare: func(in *sendSMSInput) (tool.Action, error) {
+			err := in.check()
+			return tool.Action{Summary: "Text " + short(in.To)}, err
 		},
-		Run: func(ctx context.Context, _ tool.Caller, in sendInput) (*handedOver, error) {
-			if err := phone.SendSMS(ctx, in.To, in.Text); err != nil {
+		Resolve: func(ctx context.Context, caller tool.Caller, in *sendSMSInput) (tool.Action, error) {
+			action, err := k.find(ctx, caller, "Text", &in.recipient)
+			action.Identity += " " + strings.TrimSpace(in.Text)
+			return action, err
+		},
+		Run: func(ctx context.Context, _ tool.Caller, in sendSMSInput) (*reached, error) {
+			words := "handed to Android, which does not report delivery"
+			if in.SIM > 0 {
+				words += ", and sends nothing if that slot has no SIM"
+			}
+			return in.reached(words, k.Phone.SendSMS(ctx, in.To, in.Text, in.SIM))
+		},
+	})
+}
+
+type revealInput struct {
+	ID string `json:"id" longest:"40" jsonschema:"from [hidden code ID]"`
+}
+
+type revealed struct {
+	Code string `json:"code"`
+}
+
+func (k kit) revealCode() *tool.Tool {
+	return tool.New(tool.Spec[revealInput, *revealed]{
+		Info: tool.Info{
+			Name: "sms_reveal_code", Family: "sms", Title: "Show a one-time code to the model", Risk: tool.Danger, Missing: k.needs(termux.SMSList),
+			ReadOnly: true, Private: "one-time codes", Outside: "text messages",
+			Doc: "Unmask a one-time code from a text or a notification, only if the owner asks for it.",
+		},
+		Prepare: func(in *revealInput) (tool.Action, error) {
+			code, err := k.codes.Find(in.ID)
+			return tool.Action{
+				Summary: "Show the model the one-time code from " + short(code.From), AlwaysAsk: true,
+				Notes: []tool.Field{{Name: "from", Value: code.From}, {Name: "message", Value: code.Context}},
+			}, err
+		},
+		Run: func(_ context.Context, _ tool.Caller, in revealInput) (*revealed, error) {
+			code, err := k.codes.Find(in.ID)
+			if err != nil {
 				return nil, err
 			}
-			return &handedOver{To: in.To, Outcome: "handed to Android, which does not report delivery"}, nil
+			return &revealed{code.Value}, nil
 		},
 	})
 }

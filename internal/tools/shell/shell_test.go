@@ -115,7 +115,7 @@ func TestWhichChangesVoidAGrant(t *testing.T) {
 		s := setUp(t)
 		before := s.describe(row.command)
 		s.put(row.changed, "new")
-		if after := s.describe(row.command); (after != before) != row.voids || before.AlwaysAsk {
+		if after := s.describe(row.command); (after.CodeHash != before.CodeHash || after.AlwaysAsk) != row.voids || before.AlwaysAsk {
 			t.Errorf("%q after a change to %s: %+v became %+v", row.command, row.changed, before, after)
 		}
 	}

@@ -107,6 +107,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/diagnostics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Check what Joey can do on this device, without prompting */
+        get: operations["get-diagnostics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/diagnostics/fix": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mend what can be mended, and check again */
+        post: operations["post-diagnostics-fix"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/events": {
         parameters: {
             query?: never;
@@ -193,6 +227,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what waits to be seen: shared things, and news of a kill */
+        get: operations["get-inbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/inbox/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Dismiss an item */
+        delete: operations["delete-inbox-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/invitations": {
         parameters: {
             query?: never;
@@ -255,6 +323,40 @@ export interface paths {
         put?: never;
         /** Trade a pairing link's secret, or its code, for a token */
         post: operations["post-pair"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/privacy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Sum up which kinds of private data went to which provider */
+        get: operations["get-privacy"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/privacy/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the same by conversation, latest first */
+        get: operations["get-privacy-log"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -432,6 +534,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put a link, a text or a file in the inbox, to ask about it later */
+        post: operations["post-shares"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/stats": {
         parameters: {
             query?: never;
@@ -443,6 +562,23 @@ export interface paths {
         get: operations["get-stats"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/taps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Do what a notification's token stands for, once */
+        post: operations["post-taps"];
         delete?: never;
         options?: never;
         head?: never;
@@ -500,6 +636,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/workspace/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a workspace file, such as a photo */
+        get: operations["get-workspace-file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -534,6 +687,28 @@ export interface components {
             piped?: string;
             /** @description Leave out to start a conversation */
             session_id?: string;
+            /** @description An inbox item to add to the message in the same way. It then leaves the inbox */
+            share_id?: string;
+        };
+        Check: {
+            detail?: string;
+            /** @description What the owner can do */
+            fix?: string;
+            /** @enum {string} */
+            group: "apps" | "permissions" | "background" | "system";
+            id: string;
+            /** @description Only some tools need it */
+            optional?: boolean;
+            /**
+             * @description What Joey can do
+             * @enum {string}
+             */
+            repair?: "automatic" | "asks";
+            /** @enum {string} */
+            status: "ok" | "restricted" | "missing";
+            title: string;
+            /** @description Android does not say, so it may be fine */
+            unconfirmed?: boolean;
         };
         Created: {
             id: string;
@@ -545,6 +720,7 @@ export interface components {
             /** @description The model is scripted and the phone simulated */
             mock: boolean;
             permissions?: components["schemas"]["Permissions"];
+            power?: components["schemas"]["Power"];
             server?: components["schemas"]["Server"];
         };
         Day: {
@@ -565,6 +741,17 @@ export interface components {
             /** Format: int64 */
             turns: number;
         };
+        Details: {
+            /** @description Nothing saw Joey die, so the time counts from its last sign of life */
+            at_most?: boolean;
+            /** @description Where in the workspace a shared file is */
+            path?: string;
+            /**
+             * Format: int64
+             * @description How long Joey was down
+             */
+            seconds?: number;
+        };
         Device: {
             /** Format: date-time */
             created_at: string;
@@ -584,6 +771,22 @@ export interface components {
             /** @description The ID of the device that asks */
             current?: string;
             items: components["schemas"]["Device"][];
+        };
+        Disclosure: {
+            /** Format: date-time */
+            first_at: string;
+            kind: string;
+            /** Format: date-time */
+            last_at: string;
+            /** @description Its name, or the host of a server that is no preset */
+            provider: string;
+            session_id: string;
+            title: string;
+            /**
+             * Format: int64
+             * @description Each later turn sends the conversation again
+             */
+            turns: number;
         };
         Endpoint: {
             /** @description Moved into the secret store, and sent only to the host that it was given for. */
@@ -712,11 +915,20 @@ export interface components {
             session_id?: string;
             turn_id?: string;
             /** @enum {string} */
+            type: "inbox";
+        } | {
+            session_id?: string;
+            turn_id?: string;
+            /** @enum {string} */
             type: "reset";
         };
         Field: {
             name: string;
             value: string;
+        };
+        FixRequest: {
+            /** @description One check's ID. Leave out for every automatic repair */
+            check?: string;
         };
         Grant: {
             /** Format: date-time */
@@ -774,6 +986,16 @@ export interface components {
              */
             used_at: string;
         };
+        Item: {
+            /** Format: date-time */
+            created_at: string;
+            details: components["schemas"]["Details"];
+            id: string;
+            /** @enum {string} */
+            kind: "downtime" | "share";
+            text: string;
+            title: string;
+        };
         LLM: {
             /** @description Moved into the secret store, and sent only to the host that it was given for. */
             api_key?: string;
@@ -803,8 +1025,18 @@ export interface components {
             /** Format: date-time */
             expires_at?: string;
         };
+        ListDisclosure: {
+            items: components["schemas"]["Disclosure"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
         ListGrant: {
             items: components["schemas"]["Grant"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListItem: {
+            items: components["schemas"]["Item"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -840,6 +1072,11 @@ export interface components {
         };
         ListTool: {
             items: components["schemas"]["Tool"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListTotal: {
+            items: components["schemas"]["Total"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -893,16 +1130,29 @@ export interface components {
             question: string;
             session_id?: string;
         };
+        Opening: {
+            /** @description It also pairs a browser that is not yet paired */
+            link?: string;
+        };
         PairRequest: {
             code: string;
             name?: string;
         };
         Permissions: {
+            /** @description Allowing a danger call also takes a fingerprint on the phone, as does changing this. */
+            fingerprint?: boolean;
             /**
              * @description approve asks for write and danger tools, auto only for danger tools, and chat allows no tools.
              * @enum {string}
              */
             mode?: "approve" | "auto" | "chat";
+        };
+        Power: {
+            /**
+             * @description When the service holds the wake lock: auto while there is work or something to wait for, saver only during work, or always.
+             * @enum {string}
+             */
+            wake_lock?: "auto" | "saver" | "always";
         };
         Problem: {
             code: string;
@@ -943,6 +1193,13 @@ export interface components {
         };
         Reply: {
             answer: string;
+        };
+        Report: {
+            /** @description Nothing that Joey needs is known to be wrong */
+            healthy: boolean;
+            items: components["schemas"]["Check"][];
+            /** @description This device has the termux-api commands */
+            phone: boolean;
         };
         Result: {
             code?: string;
@@ -989,7 +1246,14 @@ export interface components {
             identity?: components["schemas"]["Identity"];
             llm?: components["schemas"]["LLM"];
             permissions?: components["schemas"]["Permissions"];
+            power?: components["schemas"]["Power"];
             server?: components["schemas"]["Server"];
+        };
+        Shared: {
+            /** @description Instead of text: a file to copy into the workspace. Only the command line may give one */
+            path?: string;
+            /** @description A link, or any text */
+            text?: string;
         };
         Stats: {
             /** Format: int64 */
@@ -1033,6 +1297,9 @@ export interface components {
             uptime_seconds: number;
             version: string;
         };
+        Tap: {
+            token: string;
+        };
         Terms: {
             /**
              * Format: int64
@@ -1069,6 +1336,17 @@ export interface components {
             title: string;
             /** @description Why this device cannot run it */
             unavailable?: string;
+        };
+        Total: {
+            /** Format: int64 */
+            conversations: number;
+            /** Format: date-time */
+            first_at: string;
+            kind: string;
+            /** Format: date-time */
+            last_at: string;
+            /** @description Its name, or the host of a server that is no preset */
+            provider: string;
         };
         Transcript: {
             /**
@@ -1328,6 +1606,68 @@ export interface operations {
             };
         };
     };
+    "get-diagnostics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-diagnostics-fix": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FixRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-events": {
         parameters: {
             query?: never;
@@ -1512,6 +1852,64 @@ export interface operations {
             };
         };
     };
+    "get-inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-inbox-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-invitations": {
         parameters: {
             query?: never;
@@ -1619,6 +2017,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Issued"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-privacy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTotal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-privacy-log": {
+        parameters: {
+            query?: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDisclosure"];
                 };
             };
             /** @description Error */
@@ -1978,6 +2438,39 @@ export interface operations {
             };
         };
     };
+    "post-shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Shared"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Opening"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-stats": {
         parameters: {
             query?: never;
@@ -1994,6 +2487,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Stats"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-taps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Tap"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Opening"];
                 };
             };
             /** @description Error */
@@ -2094,6 +2620,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-workspace-file": {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
             };
             /** @description Error */
             default: {

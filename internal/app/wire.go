@@ -1,0 +1,129 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"joey/internal/access"
+	"joey/internal/android"
+	"joey/internal/approval"
+	"joey/internal/audit"
+	"joey/internal/config"
+	"joey/internal/event"
+	"joey/internal/llm"
+	"joey/internal/llm/router"
+	"joey/internal/llm/scripted"
+	"joey/internal/notify"
+	"joey/internal/server"
+	"joey/internal/service"
+	"joey/internal/session"
+	"joey/internal/store"
+	"joey/internal/termux"
+	"joey/internal/tool"
+	"joey/internal/tools/files"
+	"joey/internal/tools/health"
+	"joey/internal/tools/meta"
+	"joey/internal/tools/phone"
+	"joey/internal/tools/shell"
+	"joey/internal/usage"
+	"joey/internal/workspace"
+	"joey/web"
+)
+
+const (
+	// tidyAfter is how long after its last work the daemon hands spare memory back.
+	tidyAfter = 3 * time.Second
+	mockPace  = 12 * time.Millisecond
+)
+
+// wire connects the parts, and recovers what the last daemon left open.
+func (a *App) wire(ctx context.Context, device Device, settings *config.File) error {
+	redact, events := a.options.Redactor.Redact, event.NewLog()
+	zone := &android.Zone{Configured: func() string { return settings.Get().Identity.Timezone }}
+	if android.Native {
+		zone.Property = device.Phone.Property
+	}
+	space, err := workspace.New(device.Home.path("workspace"), a.store)
+	if err != nil {
+		return err
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	// A daemon that was started by hand leaves the lock to its owner, since dropping it would drop theirs.
+	if a.options.Service {
+		a.wakeLock = service.NewWakeLock(device.Phone, string(device.Home), func() config.WakeMode { return settings.Get().Power.WakeLock })
+	}
+	meter := usage.NewMeter(a.store, zone.Now)
+	log := audit.New(a.store, meter, redact)
+	gate := approval.NewGate(approval.Options{
+		Store: a.store, Events: events, Config: settings.Get, Now: zone.Now, Deadline: a.clock.WithDeadline, Fingerprint: device.Phone.Authenticate,
+	})
+	a.Tools = tool.NewRegistry(gate, redact)
+	a.notify = notify.New(notify.Options{
+		Store: a.store, Events: events, Phone: device.Phone, Gate: gate, Tools: a.Tools, Journal: log,
+		Command: func(token string) string {
+			return fmt.Sprintf("AGENT_HOME=%s %s tap %s", termux.Quote(string(device.Home)), termux.Quote(program), token)
+		},
+	})
+	doctor := device.Doctor(a.options.Mock, func(context.Context) bool { return true })
+	if err := a.Tools.Add(slices.Concat(
+		meta.Tools(a.Tools, log, gate, func() int { return session.PageSize(settings.Get().LLM.ContextWindow) }),
+		files.Tools(space),
+		[]*tool.Tool{shell.Tool(device.Runner, space)},
+		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
+		health.Tools(doctor, a.wakeLock.Held),
+	)...); err != nil {
+		return err
+	}
+
+	models := router.New(settings, a.options.Redactor)
+	var model llm.Model = models
+	if a.options.Mock {
+		model = scripted.Model{Pace: mockPace, NewID: store.NewID}
+	}
+	working := a.watchWork()
+	a.sessions = session.New(session.Options{
+		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Model: model, Config: settings.Get, Now: zone.Now, Working: working,
+	})
+	a.closers = append(a.closers, func() error {
+		defer models.Close()
+		return a.sessions.Close()
+	})
+	a.Server = server.New(server.Options{
+		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
+		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
+		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: models, Redact: redact,
+		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, OnSettings: a.wakeLock.Refresh,
+	})
+
+	if err := errors.Join(a.store.Write(ctx, workspace.Recover), log.Recover(ctx)); err != nil {
+		return err
+	}
+	return a.sessions.Recover(ctx)
+}
+
+// watchWork returns what each piece of work calls, to keep the phone awake and to tidy up after it.
+func (a *App) watchWork() func() (done func()) {
+	tidy := time.AfterFunc(tidyAfter, func() {
+		a.pulse.Load().Touch()
+		debug.FreeOSMemory()
+	})
+	a.closers = append(a.closers, func() error {
+		tidy.Stop()
+		return nil
+	})
+	return func() func() {
+		release := a.wakeLock.Work()
+		return func() {
+			release()
+			tidy.Reset(tidyAfter)
+		}
+	}
+}

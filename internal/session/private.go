@@ -1,0 +1,38 @@
+package session
+
+import (
+	"slices"
+
+	"joey/internal/llm"
+	"joey/internal/privacy"
+	"joey/internal/store"
+	"joey/internal/tool"
+)
+
+func (c *conversation) notePrivate(message *llm.Message) {
+	if message.Private != "" && !slices.Contains(c.private, message.Private) {
+		c.private = append(c.private, message.Private)
+	}
+}
+
+// disclose puts on record the private data that is about to go to a provider. The whole history
+// goes with each request, so a provider that is picked later gets what an earlier one was shown.
+func (t *turn) disclose(provider string) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var fresh [][2]string
+	var changes []store.Change
+	for _, kind := range t.private {
+		if pair := [2]string{kind, provider}; !slices.Contains(t.disclosed, pair) {
+			fresh, changes = append(fresh, pair), append(changes, privacy.Disclose(t.conversation.id, kind, provider))
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	err := t.commit(t.ctx, tool.Written, changes...)
+	if err == nil {
+		t.disclosed = append(t.disclosed, fresh...)
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"joey/internal/fault"
+)
+
+// MaxImport is the size of the largest file that can be brought in, in bytes.
+const MaxImport = 100 << 20
+
+// Unused returns the clean path, or one with a number added, at which there is nothing yet. It makes the folder.
+func (w *Workspace) Unused(path string) (string, error) {
+	path, err := w.CleanEntry(path)
+	if err != nil {
+		return "", err
+	}
+	root, err := w.open()
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = root.Close() }()
+	extension := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension)
+	for n := 2; w.Exists(path) == nil; n++ {
+		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	}
+	return path, explain(path, root.MkdirAll(filepath.Dir(path), 0o700))
+}
+
+// Import copies the file at an absolute path into a folder, replacing nothing, and returns its path there.
+func (w *Workspace) Import(ctx context.Context, source, folder, outside string) (string, error) {
+	file, info, err := plainOnly(openAtOnce(os.OpenFile, source))
+	if err != nil {
+		return "", &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "import_unreadable",
+			Message: fmt.Sprintf("The file cannot be read (%v).", err),
+			Fix:     "Give the path of one file that Termux can read.",
+		}
+	}
+	defer func() { _ = file.Close() }()
+	if info.Size() > MaxImport {
+		return "", &fault.Error{
+			Kind:    fault.TooLarge,
+			Code:    "import_too_large",
+			Message: "The file is larger than 100 MiB, so it was not copied.",
+			Fix:     "Move it into the workspace yourself.",
+		}
+	}
+	return w.Add(ctx, filepath.Join(folder, filepath.Base(source)), io.LimitReader(file, MaxImport), outside)
+}
+
+// Add is Write at an unused path like this one, which it returns.
+func (w *Workspace) Add(ctx context.Context, path string, content io.Reader, outside string) (string, error) {
+	w.naming.Lock()
+	defer w.naming.Unlock()
+	path, err := w.Unused(path)
+	if err == nil {
+		_, err = w.Write(ctx, path, content, outside)
+	}
+	return path, err
+}
+
+// Open opens a file, and refuses a folder or a device. The path must be clean.
+func (w *Workspace) Open(path string) (*os.File, fs.FileInfo, error) {
+	file, info, err := plainOnly(w.openFile(path))
+	return file, info, explain(path, err)
+}
+
+func plainOnly(file *os.File, info fs.FileInfo, err error) (*os.File, fs.FileInfo, error) {
+	if err == nil && !info.Mode().IsRegular() {
+		_ = file.Close()
+		return nil, nil, &fs.PathError{Op: "open", Path: file.Name(), Err: errors.New("it is a folder or a device, not a file")}
+	}
+	return file, info, err
+}
