@@ -78,12 +78,17 @@ func (p *Phone) Entries(ctx context.Context) ([]Entry, error) {
 
 // UpdateContact replaces an entry's number and its contact's name, and adds an email address to those that it has.
 func (p *Phone) UpdateContact(ctx context.Context, entry Entry, card Card) error {
-	details, err := p.rows(ctx, contactsURI+"data", fmt.Sprintf("raw_contact_id=%d", entry.rawContact), "_id", "mimetype", "data1")
+	read := func() ([][]string, error) {
+		return p.rows(ctx, contactsURI+"data", fmt.Sprintf("raw_contact_id=%d", entry.rawContact), "_id", "mimetype", "data1")
+	}
+	details, err := read()
 	if err != nil {
 		return err
 	}
 	nameRow := slices.IndexFunc(details, func(row []string) bool { return row[1] == nameKind })
-	hasEmail := slices.ContainsFunc(details, func(row []string) bool { return row[1] == emailKind && row[2] == card.Email })
+	lacks := func(kind, value string) bool {
+		return value != "" && !slices.ContainsFunc(details, func(row []string) bool { return row[1] == kind && row[2] == value })
+	}
 	var changes []func() error
 	update := func(id int64, value string) {
 		changes = append(changes, func() error {
@@ -101,7 +106,7 @@ func (p *Phone) UpdateContact(ctx context.Context, entry Entry, card Card) error
 	} else if card.Name != "" {
 		add(nameKind, card.Name)
 	}
-	if card.Email != "" && !hasEmail {
+	if lacks(emailKind, card.Email) {
 		add(emailKind, card.Email)
 	}
 	for i, change := range changes {
@@ -110,6 +115,10 @@ func (p *Phone) UpdateContact(ctx context.Context, entry Entry, card Card) error
 		} else if err != nil {
 			return err
 		}
+	}
+	// An update that changes no row, as of a read-only one, prints nothing either.
+	if details, err = read(); err != nil || lacks(nameKind, card.Name) || lacks(phoneKind, card.Number) || lacks(emailKind, card.Email) {
+		return unconfirmed("content")
 	}
 	return nil
 }

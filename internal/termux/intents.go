@@ -26,6 +26,8 @@ func (p *Phone) start(ctx context.Context, args ...string) (complaint string, er
 	// Standard output echoes the intent, which may hold any words.
 	if result.ExitCode != 0 || strings.Contains(result.Stderr, "Error") {
 		complaint = cmp.Or(strings.TrimSpace(result.Stderr), "it gave no reason")
+	} else if err == nil && !strings.Contains(result.Stdout, "Starting") {
+		err = unconfirmed(string(ActivityManager))
 	}
 	return complaint, err
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"joey/internal/fault"
 )
 
 // StartRecording records the microphone into a new AAC file, and returns while it goes on.
@@ -32,6 +34,9 @@ func (p *Phone) StopRecording(ctx context.Context) (string, error) {
 func (p *Phone) Record(ctx context.Context, path string, length time.Duration) (int64, error) {
 	err := p.StartRecording(ctx, path, length)
 	if err != nil && ctx.Err() == nil {
+		if fault.From(err).Kind == fault.Unknown {
+			_, _ = p.StopRecording(ctx) // It may have begun.
+		}
 		return 0, err
 	}
 	select {

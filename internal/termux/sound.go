@@ -118,13 +118,15 @@ func (p *Phone) Play(ctx context.Context, action, path string) (*Player, error) 
 	if err != nil {
 		return nil, err
 	}
+	cutOff := false
 	for state, starts := range playerStates {
+		cutOff = cutOff || slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(start, text) })
 		if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) }) {
 			return &Player{State: state, Track: after(text, "Now Playing: ") + after(text, "Track: "), Position: after(text, "Current Position: ")}, nil
 		}
 	}
 	switch {
-	case text != "":
+	case !cutOff:
 		return nil, refusal(c.name(), text)
 	case action == "info":
 		return nil, badAnswer(MediaPlayer, errors.New("no state"))

@@ -33,7 +33,7 @@ func TestWhatASendPrintsDecidesItsResult(t *testing.T) {
 		{`printf '{"error":"Please gr'`, "termux_unconfirmed", "may or may not"},
 		{`kill -KILL $$`, "termux_unconfirmed", "may or may not"},
 	} {
-		if err := scripted(t, row.script).SendSMS(t.Context(), "5550100", "hi"); err != nil || row.code != "" {
+		if err := scripted(t, row.script).SendSMS(t.Context(), "5550100", "hi", 0); err != nil || row.code != "" {
 			faulttest.Want(t, err, row.code, row.words)
 		}
 	}

@@ -147,6 +147,9 @@ func (k kit) readSensors() *tool.Tool {
 			if len(in.Sensors) == 0 || len(in.Sensors) > most || slices.ContainsFunc(in.Sensors, func(name string) bool { return strings.Contains(name, ",") }) {
 				return tool.Action{}, tool.BadArgument("sensors", "must have from 1 to 20 names, none with a comma")
 			}
+			for i, name := range in.Sensors {
+				in.Sensors[i] = strings.TrimSpace(name)
+			}
 			return says("Read the sensors: %s", short(strings.Join(in.Sensors, ", ")))
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in sensorsInput) (*list[termux.Reading], error) {
