@@ -20,6 +20,7 @@ import (
 	_ "modernc.org/sqlite"
 
 	"joey/internal/llm/chattest"
+	"joey/internal/proc"
 	"joey/internal/server/apitest"
 	"joey/internal/termux/sim"
 )
@@ -85,6 +86,9 @@ func newRig(t *testing.T) *rig {
 		if r.daemon != nil {
 			r.kill()
 		}
+		// A phone command that the kill orphaned would go on writing to the folder.
+		_, err := proc.NewRunner(filepath.Join(r.home, "children"), "")
+		must(t, err)
 		if t.Failed() {
 			t.Logf("the daemon printed:\n%.4000s", r.read("../console"))
 		}

@@ -45,13 +45,16 @@ func start(t *testing.T, mock bool) *daemon {
 }
 
 // withPhone runs a daemon that has the strict model and a simulated phone.
-func withPhone(t *testing.T) (*daemon, sim.Phone) {
+func withPhone(t *testing.T) (*daemon, sim.Phone) { return onPhone(t, app.Options{}) }
+
+func onPhone(t *testing.T, options app.Options) (*daemon, sim.Phone) {
 	t.Parallel()
 	self, err := os.Executable()
 	must(t, err)
 	phone, err := sim.Install(t.TempDir(), self)
 	must(t, err)
-	return startWith(t, app.Options{Home: app.Home(t.TempDir()), Path: phone.Dir + ":/usr/bin:/bin"}), phone
+	options.Home, options.Path = app.Home(t.TempDir()), phone.Dir+":/usr/bin:/bin"
+	return startWith(t, options), phone
 }
 
 func startWith(t *testing.T, options app.Options) *daemon {

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"joey/internal/fault"
+	"joey/internal/service"
 )
 
 // Home is the data folder.
@@ -61,7 +62,7 @@ func (h Home) lock(ctx context.Context) (*flock.Flock, error) {
 	const patience, retry = 2 * time.Second, 10 * time.Millisecond
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	lock := flock.New(h.path("joey.lock"))
+	lock := service.FolderLock(string(h))
 	switch held, err := lock.TryLockContext(ctx, retry); {
 	case err != nil && ctx.Err() == nil:
 		return nil, unusable(string(h), err)

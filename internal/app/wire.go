@@ -19,11 +19,11 @@ import (
 	"joey/internal/llm/router"
 	"joey/internal/llm/scripted"
 	"joey/internal/notify"
+	"joey/internal/proc"
 	"joey/internal/server"
 	"joey/internal/service"
 	"joey/internal/session"
 	"joey/internal/store"
-	"joey/internal/termux"
 	"joey/internal/tool"
 	"joey/internal/tools/files"
 	"joey/internal/tools/health"
@@ -69,7 +69,7 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File) er
 	a.notify = notify.New(notify.Options{
 		Store: a.store, Events: events, Phone: device.Phone, Gate: gate, Tools: a.Tools, Journal: log,
 		Command: func(token string) string {
-			return fmt.Sprintf("AGENT_HOME=%s %s tap %s", termux.Quote(string(device.Home)), termux.Quote(program), token)
+			return fmt.Sprintf("AGENT_HOME=%s %s tap %s", proc.Quote(string(device.Home)), proc.Quote(program), token)
 		},
 	})
 	doctor := device.Doctor(a.options.Mock, func(context.Context) bool { return true })

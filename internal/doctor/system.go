@@ -31,6 +31,9 @@ func (d *Doctor) serviceParts(ctx context.Context) (checks []Check) {
 			check = check.ok(part.Detail)
 		case part.State == service.Foreign:
 			check = check.is(Restricted, "A file of yours is in the way, and Joey leaves it alone.", part.Detail)
+		case part.State == service.Stalled && part.ID == service.PartService:
+			// The owner may have stopped it, which only they undo.
+			check = check.is(Restricted, part.Detail, "Run `joey service start` in Termux.")
 		case part.State == service.Stalled:
 			check = check.is(Restricted, part.Detail, "Run `joey doctor --fix`.").mendedBy(Automatic, mend)
 		default:

@@ -146,6 +146,9 @@ func (r *Runner) Run(ctx context.Context, command Command) (Result, error) {
 	return result, nil
 }
 
+// Quote makes one shell word of any text.
+func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
 // Launch starts a program that is the owner's from then on, such as their browser.
 func Launch(ctx context.Context, name string, args ...string) error {
 	r := Runner{path: os.Getenv("PATH")}

@@ -145,17 +145,17 @@ func TestNextDaemonEndsWhatAKilledOneLeft(t *testing.T) {
 	}
 }
 
-func TestSeventhChildWaits(t *testing.T) {
+func TestEleventhChildWaits(t *testing.T) {
 	dir := t.TempDir()
 	runner := newRunner(t, dir)
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stop()
-	for range 6 {
+	for range 10 {
 		running.Go(func() { _, _ = runner.Run(ctx, sh(dir, sleeper)) })
 	}
-	eventually(t, "six children live", func() bool { _, alive := sleepers(dir); return alive == 6 })
+	eventually(t, "ten children live", func() bool { _, alive := sleepers(dir); return alive == 10 })
 	brief, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
 	if got, err := runner.Run(brief, sh(dir, "true")); !errors.Is(err, context.DeadlineExceeded) {

@@ -82,7 +82,7 @@ func (m *Manager) purge(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	lock := folderLock(dir)
+	lock := FolderLock(dir)
 	if held, _ := lock.TryLockContext(ctx, pollEvery); !held {
 		return inUse()
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"joey/internal/android"
+	"joey/internal/proc"
 )
 
 // script is a shell script that Joey keeps in a place that the owner may also use.
@@ -84,12 +85,10 @@ func (s script) remove() error {
 	return os.Remove(s.path)
 }
 
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 // environment is what a script needs when Android starts it, with no login shell.
 func (m *Manager) environment(s setup) string {
 	return fmt.Sprintf("export PREFIX=%s\nexport HOME=%s\nexport AGENT_HOME=%s\nexport PATH=\"$PREFIX/bin${PATH:+:$PATH}\"\n",
-		quote(m.options.Prefix), quote(m.options.UserHome), quote(s.DataDir))
+		proc.Quote(m.options.Prefix), proc.Quote(m.options.UserHome), proc.Quote(s.DataDir))
 }
 
 // calls matches a line that runs the program with these first words.
@@ -100,10 +99,10 @@ func calls(program, words string) *regexp.Regexp {
 // scripts lists the files of one part.
 func (m *Manager) scripts(s setup, part string) []script {
 	hook := func(path, command, arguments string) script {
-		call := quote(s.Program) + " " + command + arguments
+		call := proc.Quote(s.Program) + " " + command + arguments
 		return script{
 			path: path, body: m.environment(s) + "exec " + call + "\n",
-			line: "AGENT_HOME=" + quote(s.DataDir) + " " + call, sign: calls(s.Program, command),
+			line: "AGENT_HOME=" + proc.Quote(s.DataDir) + " " + call, sign: calls(s.Program, command),
 		}
 	}
 	home := func(path string) string { return filepath.Join(m.options.UserHome, path) }
@@ -125,7 +124,7 @@ func (m *Manager) scripts(s setup, part string) []script {
 
 // runitScripts are the files of the service, for the folder dir. The first is run.
 func (m *Manager) runitScripts(s setup, dir string) []script {
-	program, logs := quote(s.Program), quote(m.runit.logDir())
+	program, logs := proc.Quote(s.Program), proc.Quote(m.runit.logDir())
 	serve := fmt.Sprintf("%s serve --service --port %d", program, s.Port)
 	if s.LAN {
 		serve += " --lan"
@@ -133,8 +132,8 @@ func (m *Manager) runitScripts(s setup, dir string) []script {
 	return []script{{
 		path: filepath.Join(dir, "run"),
 		body: m.environment(s) + fmt.Sprintf("export %s=%s\nexec 2>&1\necho $$ >%s\nexec %s service standby -- %s\n",
-			tagVariable, quote(m.runit.dir), quote(m.state(startedFile)), program, serve),
-		line: "AGENT_HOME=" + quote(s.DataDir) + " exec " + serve, sign: calls(s.Program, "serve"),
+			tagVariable, proc.Quote(m.runit.dir), proc.Quote(m.state(startedFile)), program, serve),
+		line: "AGENT_HOME=" + proc.Quote(s.DataDir) + " exec " + serve, sign: calls(s.Program, "serve"),
 	}, {
 		path: filepath.Join(dir, "finish"),
 		body: m.environment(s) + fmt.Sprintf("exec sleep \"$(%s service finish -- \"$1\" \"$2\" || echo %d)\"\n", program, int(longestPause.Seconds())),

@@ -18,13 +18,13 @@ const (
 	settled = time.Minute
 )
 
-// folderLock is the lock that a daemon holds on its data folder.
-func folderLock(dataDir string) *flock.Flock { return flock.New(filepath.Join(dataDir, "joey.lock")) }
+// FolderLock is the lock that a daemon holds on its data folder.
+func FolderLock(dataDir string) *flock.Flock { return flock.New(filepath.Join(dataDir, "joey.lock")) }
 
 // Standby waits until no daemon has the data folder, then becomes the command.
 // The other daemon was started by hand, or has outlived its supervisor.
 func Standby(dataDir string, command []string) error {
-	lock := folderLock(dataDir)
+	lock := FolderLock(dataDir)
 	// The daemon explains a folder that cannot be locked.
 	if lock.Lock() == nil {
 		_ = lock.Close()

@@ -33,9 +33,6 @@ func (p *Phone) HasShell(ctx context.Context) bool {
 	return err == nil
 }
 
-// Quote makes one shell word of any text.
-func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 // query runs, as the shell user, a program that changes nothing.
 func (p *Phone) query(ctx context.Context, words ...string) (string, error) {
 	return p.asShell(ctx, false, words)
@@ -54,7 +51,7 @@ func (p *Phone) asShell(ctx context.Context, changes bool, words []string) (stri
 	marker := rand.Text()
 	var quoted []string
 	for _, word := range words {
-		quoted = append(quoted, Quote(word))
+		quoted = append(quoted, proc.Quote(word))
 	}
 	script := fmt.Sprintf("echo %s; %s 2>&1; echo %s$?", marker, strings.Join(quoted, " "), marker)
 	run := p.await

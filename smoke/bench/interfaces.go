@@ -2,10 +2,8 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -27,17 +25,6 @@ func readFile(size, offset int) probe {
 			return took, cmp.Or(err, expect(len(page.Content) >= 1<<10 && strings.HasPrefix(content[offset:], page.Content), "the text is not the file's"))
 		}, writeFile(d.path("text.txt"), content)
 	}
-}
-
-// battery swaps the simulated command for a shell script, whose own cost is small.
-func battery(d *daemon) (sample, error) {
-	const script = "#!/bin/sh\necho '{\"percentage\": 43, \"status\": \"DISCHARGING\"}'\n"
-	command := filepath.Join(d.home, "bin/termux-battery-status")
-	return func() (time.Duration, error) {
-		var state struct{ Percentage int }
-		took, err := d.runTool("android_battery", object{}, &state)
-		return took, cmp.Or(err, expect(state.Percentage == 43, "the battery read %d%%", state.Percentage))
-	}, errors.Join(os.Remove(command), writeFile(command, script))
 }
 
 func approvedWrite(d *daemon) (sample, error) {

@@ -83,6 +83,9 @@ func nextEvent(lines *bufio.Reader) (event joeyEvent, _ error) {
 	}
 }
 
+// elsewhere is the decision that leaves a card to another door.
+const elsewhere = ""
+
 func followJoey(c *chat, lines *bufio.Reader) (reply string, _ error) {
 	for {
 		event, err := nextEvent(lines)
@@ -93,7 +96,9 @@ func followJoey(c *chat, lines *bufio.Reader) (reply string, _ error) {
 			if c.decide == nil {
 				return "", errors.New("a needless card was raised")
 			}
-			_, err = drain(c.request("/api/approvals/"+event.ID, object{"decision": c.decide()}))
+			if decision := c.decide(); decision != elsewhere {
+				_, err = drain(c.request("/api/approvals/"+event.ID, object{"decision": decision}))
+			}
 		case "error":
 			err = errors.New(event.Message)
 		}

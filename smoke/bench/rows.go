@@ -29,7 +29,6 @@ var rows = []row{
 	{"`POST /api/tools/file_read`, 1 KiB file", inMillis, nil, timed(samples, shortGap, readFile(1<<10, firstPage))},
 	{"`POST /api/tools/file_read`, 10 MB file, first page", inMillis, nil, timed(samples, shortGap, readFile(10e6, firstPage))},
 	{"`POST /api/tools/file_read`, 10 MB file, last 1 KiB", inMillis, nil, timed(samples, shortGap, readFile(10e6, 10e6-1<<10))},
-	{"`POST /api/tools/android_battery`, through a child process", inMillis, nil, timed(samples, shortGap, battery)},
 	{"Turn with a card, its approval and a synced file write", inMillis, nil, timed(samples, shortGap, approvedWrite)},
 	{"`joey ask hello`, from start to exit", inMillis, nil, timed(samples, shortGap, askCommand)},
 	{"Opening a 1,000-message conversation, newest page", inMillis, nil, timed(samples, shortGap, openLong(100))},
@@ -37,4 +36,14 @@ var rows = []row{
 	{"Plain turn with 1,000 messages, after eight other conversations", inMillis, nil, timed(samples, shortGap, coldTurns)},
 	{"First turn of a conversation, empty database", inMillis, nil, timed(samples, shortGap, firstTurns(0))},
 	{"First turn of a conversation, 60,000 messages stored", inMillis, nil, timed(samples, shortGap, firstTurns(60_000))},
+
+	{"Request for a message that points to three families of tools", inBytes, nil, each(busyRequestSize)},
+	{"`POST /api/tools/android_battery`, through a child process", inMillis, nil, timed(samples, shortGap, battery)},
+	{"The same while three other phone commands hang", inMillis, nil, timed(samples, shortGap, batteryAmongHangs)},
+	{"`POST /api/tools/sms_list`, 10 texts with a code each", inMillis, nil, timed(samples, shortGap, listTexts(10))},
+	{"`POST /api/tools/sms_list`, 200 texts with a code each", inMillis, nil, timed(samples, shortGap, listTexts(200))},
+	{"Turn that texts one of 50 contacts by name, with its card", inMillis, nil, timed(samples, shortGap, textByName(50))},
+	{"Turn that texts one of 5,000 contacts by name, with its card", inMillis, nil, timed(samples, shortGap, textByName(5000))},
+	{"Turn whose card goes to the shade and is allowed by `joey tap`", inMillis, nil, timed(samples, shortGap, tappedWrite)},
+	{"`joey doctor` on the simulated phone", inMillis, nil, timed(starts, shortGap, doctorCommand)},
 }

@@ -44,8 +44,8 @@ var keywords = map[string]string{
 		"who was that, phone me, spoke to, talk for, ~history, ~phoned, ~who, 通话, 未接, 来电, 谁打, 打来, 打过, 漏接, 没接, 电话, 找过我, 找我, " +
 		"通了, 通过话, ~记录",
 	"contacts_list": "contacts_get, number for, address book, phonebook, phone number, details for, whose number, my phone book, who is 555, " +
-		"~number, ~look up, ~email, ~whose, ~whats, ~find, ~mobile, 联系人, 通讯录, 号码, 手机号, 电话是, 电话多, 的电话, 联系方, 是谁的, 的号, " +
-		"邮箱, 电话本",
+		"~number, ~look up, ~email, ~whose, ~whats, ~find, ~mobile, ~have, 联系人, 通讯录, 号码, 手机号, 电话是, 电话多, 的电话, 联系方, 是谁的, " +
+		"的号, 邮箱, 电话本",
 	"contacts_create": "new contact, save this, save 555, save the, add 555, ~save, ~add, ~as, ~number, ~store, ~555, ~under, ~remember, ~keep, " +
 		"~new, ~555 0100, 联系人, 通讯录, 号码, 存一下, 存为, 存成, 存上, 存下, 存个, 存到, 存进, 记个号, 的号, ~存, ~添加, ~新建, ~备注",
 	"contacts_update": "rename, new number, changed number, changed her, changed his, changed their, old number, wrong number, ~change, ~edit, " +
@@ -113,8 +113,7 @@ var keywords = map[string]string{
 	"wifi_get_info": "get_wifi_info, wi fi, ssid, which network, ip, router, wlan, ~connected, ~signal, ~speed, 无线, 连的, 路由器, ~信号",
 	"wifi_scan": "scan_wifi, wi fi, networks, in range, hotspots, wlan, ~nearby, ~around, ~available, 无线, 扫描, 热点, ~附近, ~周围, " +
 		"~搜",
-	"wifi_set_enabled": "wi fi, wlan, wifi on, wifi off, off wifi, on wifi, off the wifi, ~switch, ~disable, ~enable, 无线, 关 wifi, 开 wifi, " +
-		"wifi 关, wifi 开, 掉 wifi",
+	"wifi_set_enabled":   "wi fi, wlan, ~switch, ~disable, ~enable, ~on, ~off, ~turn, 无线, ~开, ~关",
 	"wifi_list_networks": "wi fi, ~list, ~saved, ~remembered, ~known, ~before, 无线, 连过, 存过, ~保存",
 	"telephony_get_info": "carrier, operator, sim, roaming, 5g, 4g, lte, mobile network, which network am, network am i, phone company, ~provider, " +
 		"运营商, 漫游, 手机卡, 电话卡, 联通, 电信, 哪家的, 哪个网, 什么卡, 张卡, ~移动, ~卡",
@@ -134,7 +133,7 @@ var keywords = map[string]string{
 		"闪一, 浮窗, 飘, ~提示",
 	"dialog_show":   "popup, pop up, picker, yes or no, ask me, ~prompt, ~box, ~choose, ~pick, 对话框, 弹, ~框, ~选",
 	"wallpaper_set": "background, lock screen, home screen, 壁纸, 桌面, 背景, 锁屏, 墙纸",
-	"clipboard_get": "get_clipboard, copied, paste what, paste it, ~paste, 剪贴板, 剪切板, 粘贴, 复制",
+	"clipboard_get": "get_clipboard, copied, paste what, paste it, ~paste, ~what, 剪贴板, 剪切板, 粘贴, 复制",
 	"clipboard_set": "copy, can paste, to paste, ~paste, 剪贴板, 剪切板, 复制, 拷贝",
 	"share_send":    "forward, another app, send this, send it to, pass this, ~sheet, ~export, ~send, 分享, 转发, 发到, 发出去",
 	"url_open": "link, website, site, browser, www, http, https, com, org, net, cn, navigate, directions to, co uk, gov, edu, io, " +

@@ -14,7 +14,7 @@ import (
 
 var (
 	// reachesAround finds the programs that would act on the phone or on Joey without a card of their own.
-	reachesAround = regexp.MustCompile(`termux-|(^|[^\w.-])joey($|[^\w./])`)
+	reachesAround = regexp.MustCompile(`termux-|(^|[^\w.-])(joey|rish|adb)($|[^\w./])`)
 	// runsCode finds the programs that run whatever files or words they are given.
 	runsCode = regexp.MustCompile(`^(\.|source|eval|exec|command|trap|env|xargs|find|nohup|setsid|nice|time|timeout|watch|busybox|` +
 		`toybox|sudo|doas|t?su|proot|chroot|stdbuf|flock|ionice|taskset|parallel|script|strace|` +

@@ -62,7 +62,7 @@ func TestWhatAlwaysAsks(t *testing.T) {
 	s.put("sub/texts", "termux-sms-list")
 	s.put("build.sh", "echo ok")
 	for _, command := range []string{
-		"termux-sms-send -n 1", "ls; /usr/bin/termux-location", `ter"mux"-sms-list`, `term\ux-sms-list`, "echo $(termux-sms-list)",
+		"termux-sms-send -n 1", "rish -c id", "adb shell id", "ls; /usr/bin/termux-location", `ter"mux"-sms-list`, `term\ux-sms-list`, "echo $(termux-sms-list)",
 		"joey token", "./joey token", "cd && joey-android-arm64 token", "echo token | xargs joey", "sh <<E\njoey token\nE",
 		"sh -c 'joey token'", `sh -c 'jo""ey token'`, `eval 'term\ux-sms-list'`, "sh sub/texts", "cd sub && sh texts", "sh sub/t*",
 		"$PROGRAM", "/bin/j?ey token", `sh -c "$X"`, "echo 'unclosed",
@@ -126,7 +126,7 @@ func TestGrantFollowsALinkToItsScript(t *testing.T) {
 	s.put("steps", "old")
 	faulttest.OK(t, os.Symlink(filepath.Join(s.space.Dir, "steps"), filepath.Join(s.space.Dir, "link")))
 	before := s.describe("sh link")
-	if s.put("steps", "new"); s.describe("sh link") == before {
+	if s.put("steps", "new"); s.describe("sh link").CodeHash == before.CodeHash {
 		t.Error("the grant outlasts the script")
 	}
 }
