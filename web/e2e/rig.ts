@@ -1,18 +1,20 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { Phone } from "./phone";
 
 const binary = resolve(import.meta.dirname, "../../bin/joey");
 
 /** The built binary on a data folder of its own. */
 export class Daemon {
   home = mkdtempSync(join(tmpdir(), "joey-page-"));
-  env = { AGENT_HOME: this.home, PATH: process.env.PATH };
+  env = { AGENT_HOME: this.home, HOME: this.home, PREFIX: join(this.home, "usr"), PATH: process.env.PATH };
+  phone = new Phone(join(this.home, "simulated-phone"));
   port = 0;
 
   constructor(flags) {
@@ -42,8 +44,12 @@ export class Daemon {
     if (this.process.kill("SIGKILL")) await once(this.process, "exit");
   }
 
+  command(...words) {
+    return execFileSync(binary, words, { env: this.env, encoding: "utf8" }).trim();
+  }
+
   async api(method, path, body) {
-    this.token ??= execFileSync(binary, ["token"], { env: this.env, encoding: "utf8" }).trim();
+    this.token ??= this.command("token");
     const headers = { Authorization: `Bearer ${this.token}` };
     const response = await fetch(`http://127.0.0.1:${this.port}${path}`, {
       method,
@@ -56,8 +62,21 @@ export class Daemon {
 
   /** The texts that the simulated phone has sent. */
   sent() {
-    const file = join(this.home, "simulated-phone/acts.jsonl");
-    return existsSync(file) ? readFileSync(file, "utf8").trim().split("\n").map(JSON.parse) : [];
+    return this.phone.acts("termux-sms-send");
+  }
+
+  /** Starts again without mock mode, but with the simulated phone's commands: a first run on a phone. */
+  async restartOnPhone() {
+    this.process.kill();
+    await once(this.process, "exit");
+    this.flags = [];
+    this.env.PATH = `${this.phone.bin}:${this.env.PATH}`;
+    await this.start();
+  }
+
+  /** A fresh pairing link that leads to a place in the page, as a notification's does. */
+  async linkTo(place) {
+    return `${(await this.api("POST", "/api/invitations")).links[0]}/${place}`;
   }
 }
 
@@ -110,6 +129,13 @@ export const test = base.extend({
     expect(faults).toEqual([]);
   },
 });
+
+export const desktop = {
+  viewport: { width: 1280, height: 800 },
+  deviceScaleFactor: 1,
+  hasTouch: false,
+  isMobile: false,
+};
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 

@@ -34,8 +34,10 @@ test.describe("without mock mode", () => {
     await inspect(page, "models");
     await button(page, "Test and save").click();
 
+    await expect(page.getByText("test-small answered the test.")).toBeVisible();
+    await page.reload();
+    await expect(page.getByText("Step 2 of 2")).toBeVisible();
     await page.getByRole("checkbox", { name: "Write files in the workspace" }).check();
-    await inspect(page, "everyday");
     await button(page, "Start chatting").click();
     await say(page, "save a note");
     await expect(page.locator(".markdown")).toHaveText("ready");
@@ -76,14 +78,60 @@ test("the mode, a tool's rule and a grant's limits reach the gate", async ({ pag
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText("from 1 to 200");
 
+  await page.goto(`${daemon.url}/#/settings/power`);
+  await page.getByRole("radio", { name: "Battery saver" }).click();
+  await expect.poll(async () => (await daemon.api("GET", "/api/settings")).power.wake_lock).toBe("saver");
+
   await page.goto(`${daemon.url}/#/settings/tools`);
+  await page.getByRole("button", { name: "Shell" }).click();
   await expect(page.getByRole("radiogroup", { name: "Run a shell command" }).getByRole("radio")).toHaveCount(3);
+  await page.getByLabel(/Search \d+ tools/).fill("no such thing");
+  await expect(page.getByText("No tool matches.")).toBeVisible();
+  await page.getByLabel(/Search \d+ tools/).fill(" FILE ");
+  await expect(page.getByRole("radiogroup", { name: "Run a shell command" })).toHaveCount(0);
   await page.getByRole("radiogroup", { name: "Write files" }).getByRole("radio", { name: "Deny" }).click();
   await expect.poll(async () => (await daemon.api("GET", "/api/grants")).items).toMatchObject([{ effect: "deny" }]);
+  await expect(page.getByText("1 set by you")).toBeVisible();
+  await inspect(page, "tools-filtered");
   expect(await daemon.api("POST", "/api/tools/file_write", { path: "x", content: "" })).toMatchObject({
     status: "denied",
   });
   expect(existsSync(join(daemon.home, "workspace/x"))).toBe(false);
+});
+
+test("a fingerprint guards its own switch and a danger card, and a failed one changes nothing", async ({
+  page,
+  daemon,
+}) => {
+  const touch = page.getByText("Touch the fingerprint sensor");
+  const guard = page.getByRole("checkbox", { name: "Fingerprint for danger" });
+  await page.goto(await daemon.linkTo("settings/mode"));
+  daemon.phone.change({ Finger: "ERROR_NO_HARDWARE" });
+  await guard.click();
+  await expect(page.getByRole("alert")).toContainText("no fingerprint sensor");
+  await expect(guard).not.toBeChecked();
+  daemon.phone.change({ Finger: "" });
+  await guard.click();
+  await expect(guard).toBeChecked();
+
+  await page.getByRole("link", { name: "Chat" }).click();
+  await say(page, "Text Mum: on my way");
+  daemon.phone.change({ Finger: "ERROR_LOCKOUT" });
+  await button(page, "Allow once").click();
+  await expect(page.locator(".request").getByRole("alert")).toContainText("did not recognise a fingerprint");
+  expect(daemon.sent()).toEqual([]);
+  daemon.phone.change({ Finger: "" });
+  await button(page, "Allow once").click();
+  await expect.poll(() => daemon.sent()).toHaveLength(1);
+
+  await say(page, "Text Dentist: running late");
+  daemon.phone.change({ Faults: { "termux-fingerprint": "hang" } });
+  await button(page, "Allow once").click();
+  await expect(touch).toBeVisible();
+  await inspect(page, "sensor");
+  await button(page, "Deny").click();
+  await expect(page.getByText("You denied this")).toBeVisible();
+  expect(daemon.sent()).toHaveLength(1);
 });
 
 test("a second browser pairs by a link from Settings, and is signed out when revoked", async ({
@@ -129,6 +177,7 @@ test("the page can be installed, and then opens while the daemon is down", async
   await daemon.kill();
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("Check that it is running in Termux");
+  await expect(page.locator(".copyable")).toHaveText(["joey service start", "joey serve"]);
   await inspect(page, "down");
   await daemon.start();
   await expect(page.locator("textarea")).toBeVisible();

@@ -1,7 +1,5 @@
 import { expect } from "@playwright/test";
-import { button, inspect, say, settled, test } from "./rig";
-
-const desktop = { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1, hasTouch: false, isMobile: false };
+import { button, desktop, inspect, say, settled, test } from "./rig";
 
 for (const [size, options] of Object.entries({ phone: {}, desktop })) {
   for (const colorScheme of ["light", "dark"]) {
@@ -47,15 +45,16 @@ for (const [size, options] of Object.entries({ phone: {}, desktop })) {
         const landmarks = {
           model: "OpenRouter",
           mode: "Chat only",
-          tools: "shell_exec",
+          tools: "Camera and microphone",
           grants: "only 2025550100",
+          power: "Battery saver",
           devices: "This browser",
           audit: "you allowed it for good",
           appearance: "简体中文",
         };
         for (const [part, text] of Object.entries(landmarks)) {
           await page.goto(`${daemon.url}/#/settings/${part}`);
-          await expect(page.getByText(text)).toBeVisible();
+          await expect(page.getByText(text).first()).toBeVisible();
           await inspect(page, part);
         }
       });
@@ -70,11 +69,18 @@ test.describe("chinese", () => {
     await page.goto(daemon.link);
     await page.getByRole("button", { name: "查看电量" }).click();
     await expect(page.getByText("电量为 76%")).toBeVisible();
-    await say(page, "给 202-555-0100 发短信：我在路上");
+    await say(page, "给房东发短信：我在路上");
+    await expect(page.locator(".request .facts > div")).toHaveText([
+      "联系人房东",
+      "收件人+12025550188",
+      "内容我在路上",
+    ]);
     await expect(button(page, "允许一次")).toBeEnabled();
     await inspect(page, "card");
     await button(page, "允许一次").click();
-    await expect.poll(() => daemon.sent()).toMatchObject([{ target: "2025550100", text: "我在路上" }]);
+    await expect.poll(() => daemon.sent()).toMatchObject([{ target: "+12025550188", text: "我在路上" }]);
+    await expect(page.locator(".tool-card").last()).toContainText("发送短信 房东 (+12025550188)");
+    await expect(page.locator(".tool-card").last()).toContainText("不会反馈是否送达");
 
     await page.goto(`${daemon.url}/#/settings/appearance`);
     await page.getByRole("radio", { name: "深色" }).check();

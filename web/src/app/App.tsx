@@ -1,30 +1,53 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { token } from "../api/client";
 import { followEvents, onEvent } from "../api/events";
-import { loadSettings, settings } from "../api/settings";
+import { followInbox } from "../api/inbox";
+import { loadSettings } from "../api/settings";
 import { followWaiting } from "../features/approvals/waiting";
+import { arrival, secret } from "../features/pairing/link";
 import { Pairing } from "../features/pairing/Pairing";
 import { Loaded, useLoad } from "../ui/async";
-import { Logo } from "../ui/controls";
+import { Copyable, Logo } from "../ui/controls";
+import { t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
-import { redirect, route } from "../ui/route";
+import { route } from "../ui/route";
+import { resumeFirstRun } from "./firstRun";
 import { Shell } from "./Shell";
 
-const Setup = lazy(async () => (await import("../features/settings/Setup")).Setup);
+const Setup = lazy(async () => (await import("./Setup")).Setup);
+
+function HowToStart() {
+  return (
+    <div class="stack tight">
+      <p class="hint">{t("If it is installed as a service:")}</p>
+      <Copyable text="joey service start" />
+      <p class="hint">{t("Otherwise:")}</p>
+      <Copyable text="joey serve" />
+    </div>
+  );
+}
 
 function Paired() {
-  const load = useLoad(loadSettings);
-  const [setupDone, setSetupDone] = useState(false);
+  const opened = useRef(false);
+  const load = useLoad(async () => {
+    const settings = await loadSettings();
+    secret.value = undefined;
+    // What the owner came for goes before the first run.
+    if (!opened.current && !arrival.value) resumeFirstRun(settings);
+    opened.current = true;
+    return settings;
+  });
   useEffect(() => {
-    const stops = [followWaiting(), onEvent(({ type }) => type === "reset" && load.reload()), followEvents()];
+    const stops = [
+      followWaiting(),
+      followInbox(),
+      onEvent(({ type }) => type === "reset" && load.reload()),
+      followEvents(),
+    ];
     return () => {
       for (const stop of stops) stop();
     };
   }, []);
-  // Once begun, the first run goes on to its end, though its first step sets the model.
-  const [inSetup, setInSetup] = useState(false);
-  const needsModel = settings.value && !settings.value.mock && !settings.value.llm?.model;
-  if (needsModel && !inSetup) setInSetup(true);
 
   if (!load.data) {
     return (
@@ -32,25 +55,14 @@ function Paired() {
         <div class="stack roomy">
           {load.error && <Logo size={56} />}
           <Loaded from={load}>{() => null}</Loaded>
-          {load.error?.code === "offline" && <pre class="output">joey serve</pre>}
+          {load.error?.code === "offline" && <HowToStart />}
         </div>
       </main>
     );
   }
-  return (inSetup || needsModel) && !setupDone ? <Setup onDone={() => setSetupDone(true)} /> : <Shell />;
+  return route.value[0] === "setup" ? <Setup step={route.value[1]} /> : <Shell />;
 }
 
 export function App() {
-  // The secret is kept in case the token that this browser holds turns out to be revoked.
-  const [secret, setSecret] = useState<string>();
-  const linked = route.value[0]?.match(/^pair=(.+)/)?.[1];
-  useEffect(() => {
-    if (!linked) return;
-    setSecret(linked);
-    redirect("#/chat");
-  }, [linked]);
-  useEffect(() => {
-    if (settings.value) setSecret(undefined);
-  }, [settings.value]);
-  return token.value ? <Paired key={token.value} /> : <Pairing secret={secret} />;
+  return token.value ? <Paired key={token.value} /> : <Pairing secret={secret.value} />;
 }

@@ -2,14 +2,20 @@ import { FlaskConical, LayoutGrid, type LucideIcon, MessageCircle, Settings2, Wi
 import { useRef } from "preact/hooks";
 import { online } from "../api/events";
 import { settings } from "../api/settings";
-import { RequestsElsewhere, RequestsHere } from "../features/approvals/Requests";
-import { answerer, waitingCalls } from "../features/approvals/waiting";
+import { RequestsElsewhere } from "../features/approvals/RequestsElsewhere";
+import { answerer, waiting, waitingCalls } from "../features/approvals/waiting";
 import { Chat } from "../features/chat/Chat";
+import { Downtime } from "../features/inbox/Downtime";
+import { arrival } from "../features/pairing/link";
+import { Commands } from "../ui/async";
 import { Logo } from "../ui/controls";
 import { type Phrase, t } from "../ui/i18n";
 import { lazy } from "../ui/lazy";
 import { route } from "../ui/route";
 
+const RequestsHere = lazy(async () => (await import("../features/approvals/Requests")).RequestsHere);
+const Doctor = lazy(async () => (await import("../features/doctor/Doctor")).Doctor);
+const Privacy = lazy(async () => (await import("../features/privacy/Privacy")).Privacy);
 const Hub = lazy(async () => (await import("../features/hub/Hub")).Hub);
 const Settings = lazy(async () => (await import("../features/settings/Settings")).Settings);
 
@@ -22,7 +28,9 @@ const tabs: [name: string, label: Phrase, icon: LucideIcon][] = [
 export function Shell() {
   const [first, inner] = route.value;
   const tab = tabs.some(([name]) => name === first) ? first : "chat";
-  const sessionId = tab === "chat" ? inner : undefined;
+  const sessionId = first === "chat" ? inner : undefined;
+  const here = waiting.value.filter((item) => sessionId && item.session_id === sessionId);
+  const summonedAt = arrival.value?.place === "chat" ? arrival.value.at : undefined;
   // The Chat tab leads back to the conversation that was open.
   const lastChat = useRef("#/chat");
   if (tab === "chat") lastChat.current = sessionId ? `#/chat/${sessionId}` : "#/chat";
@@ -39,21 +47,28 @@ export function Shell() {
         {!online.value && (
           <p class="banner bad" role="status">
             <WifiOff />
-            {t("Joey is not answering. Reconnecting…")}
+            <span>
+              {t("Joey is not answering. Reconnecting…")}
+              <span class="block">
+                <Commands text={t("In Termux: `joey service start` or `joey serve`")} />
+              </span>
+            </span>
           </p>
         )}
-        <RequestsElsewhere sessionId={sessionId} />
+        <Downtime />
+        <RequestsElsewhere key={summonedAt} sessionId={sessionId} summonedAt={summonedAt} />
       </header>
       <main>
         {tab === "chat" && (
           <Chat
             id={sessionId}
-            waiting={<RequestsHere sessionId={sessionId} />}
+            shareId={first === "share" ? inner : undefined}
+            waiting={here.length > 0 && <RequestsHere items={here} />}
             waitingCalls={waitingCalls.value}
             onAnswer={answerer(sessionId)}
           />
         )}
-        {tab === "hub" && <Hub />}
+        {tab === "hub" && (inner === "doctor" ? <Doctor /> : inner === "privacy" ? <Privacy /> : <Hub />)}
         {tab === "settings" && <Settings section={inner} />}
       </main>
       <nav class="tabs" aria-label={t("Main")}>

@@ -4,6 +4,7 @@ import "../ui/controls.css";
 import "../ui/tools.css";
 import "./shell.css";
 import { render } from "preact";
+import { followLinks } from "../features/pairing/link";
 import { language, setLanguage } from "../ui/i18n";
 import { setTheme, theme } from "../ui/theme";
 import { App } from "./App";
@@ -21,6 +22,7 @@ async function keepForOffline() {
   (await navigator.serviceWorker.ready).active?.postMessage([...new Set(files)]);
 }
 
+followLinks();
 setTheme(theme.value);
 void setLanguage(language.value).finally(() => {
   render(<App />, document.getElementById("app") as HTMLElement);

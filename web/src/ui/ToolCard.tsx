@@ -5,8 +5,9 @@ import type { Schemas } from "../api/client";
 import { Explanation, Spinner } from "./async";
 import { duration } from "./format";
 import { type Phrase, t, translated } from "./i18n";
-import { Output, ResultView, shownAtOnce } from "./results";
-import { Facts, factsOf, subjectOf, ToolIcon } from "./tools";
+import { Output } from "./results/files";
+import { foldedAway, ResultView } from "./results/ResultView";
+import { Facts, factsOf, ToolIcon } from "./tools";
 
 export interface ToolCall {
   id: string;
@@ -46,6 +47,26 @@ function Status({ result }: { result?: Schemas["Result"] }) {
   );
 }
 
+/** What a call is about, for a title that was translated without it. */
+function subjectOf({ name, summary, input }: ToolCall): string {
+  // Only the summary has both the contact and the number.
+  const recipient = /^(sms_send|call_make)$/.test(name) && summary.match(/^(?:Text|Call) (.+)/)?.[1];
+  if (recipient) return recipient;
+  const {
+    to,
+    path,
+    command,
+    query,
+    app,
+    url,
+    title,
+    time,
+    contact,
+    name: named,
+  } = (input ?? {}) as Record<string, unknown>;
+  return String(to ?? path ?? command ?? query ?? app ?? url ?? title ?? time ?? contact ?? named ?? "").slice(0, 80);
+}
+
 interface Props {
   call: ToolCall;
   /** A line under the title. With one, nothing more shows until the card is opened. */
@@ -53,13 +74,14 @@ interface Props {
 }
 
 /** A call: what it was, how it ended, and on a tap its input and raw result. */
-export function ToolCard({ call: { name, summary, input, result }, caption }: Props) {
+export function ToolCard({ call, caption }: Props) {
+  const { name, summary, input, result } = call;
   const [open, setOpen] = useState(false);
   const local = translated(`tool.${name}`);
-  const title = local ? `${local} ${subjectOf(input)}` : summary;
+  const title = local ? `${local} ${subjectOf(call)}` : summary;
   const inputs = open ? factsOf(input) : [];
   const showError = result?.error && !refusals[result.code ?? ""] && (open || !caption);
-  const showData = result?.data != null && (open || (!caption && shownAtOnce.has(name)));
+  const showData = result?.data != null && (open || (!caption && !foldedAway.has(name)));
   return (
     <div class="tool-card" data-status={result?.status}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
@@ -73,7 +95,7 @@ export function ToolCard({ call: { name, summary, input, result }, caption }: Pr
       </button>
       {(open || showError || showData) && (
         <div class="stack tight">
-          <Facts facts={inputs} />
+          <Facts facts={inputs} tool={name} />
           {showError && (
             <p class="error">
               <Explanation code={result.code} message={result.error ?? ""} />

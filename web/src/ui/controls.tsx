@@ -1,4 +1,4 @@
-import { ArrowLeft, Check, Copy, type LucideIcon, X } from "lucide-preact";
+import { ArrowLeft, Check, ChevronRight, Copy, type LucideIcon, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { t } from "./i18n";
@@ -29,6 +29,41 @@ export function CopyButton({ text }: { text: string }) {
   return <IconButton icon={copied ? Check : Copy} label={copied ? t("Copied") : t("Copy")} onClick={copy} />;
 }
 
+export function Copyable({ text }: { text: string }) {
+  return (
+    <div class="copyable">
+      <code class="grow">{text}</code>
+      <CopyButton text={text} />
+    </div>
+  );
+}
+
+/** A row that leads to another screen. */
+export function LinkRow({
+  href,
+  icon: Icon,
+  title,
+  hint,
+}: {
+  href: string;
+  icon: LucideIcon;
+  title: string;
+  hint: string;
+}) {
+  return (
+    <a class="row" href={href}>
+      <span class="tool-icon accent">
+        <Icon />
+      </span>
+      <span class="grow">
+        {title}
+        <small>{hint}</small>
+      </span>
+      <ChevronRight />
+    </a>
+  );
+}
+
 export function ShowMore({ onClick }: { onClick?: () => void }) {
   if (!onClick) return null;
   return (
@@ -53,7 +88,7 @@ export function Screen({ title, back, children }: Parent & { title: string; back
     <section class="screen">
       <header class="bar">
         {back && (
-          <a class="icon-button narrow-only" href={back} aria-label={t("Back")}>
+          <a class="icon-button back" href={back} aria-label={t("Back")}>
             <ArrowLeft />
           </a>
         )}

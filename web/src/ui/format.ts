@@ -10,6 +10,7 @@ function inUnits(value: number, unit: string, digits = 0): string {
 
 export function bytes(value: number): string {
   if (value < 1000) return `${value} B`;
+  if (value >= 1e9) return inUnits(value / 1e9, "gigabyte", 1);
   return value < 1e6 ? inUnits(value / 1e3, "kilobyte", 1) : inUnits(value / 1e6, "megabyte", 1);
 }
 

@@ -25,3 +25,11 @@ export function t(phrase: Phrase, values: Record<string, string | number> = {}):
 
 /** The translation of something that the daemon words in English, such as `tool.sms_send`. */
 export const translated = (key: string): string | undefined => translations.value[key];
+
+/** One of the daemon's sentences, translated if it is known. A translation has `#` for each of its numbers. */
+export function reworded(text: string): string {
+  const number = /\b\d+(?:\.\d+)*/g;
+  const numbers = text.match(number) ?? [];
+  const translation = translated(`said.${text.replace(number, "#")}`);
+  return translation?.replaceAll("#", () => numbers.shift() ?? "") ?? text;
+}

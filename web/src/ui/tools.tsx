@@ -1,32 +1,12 @@
-import {
-  BatteryMedium,
-  Bell,
-  FileText,
-  type LucideIcon,
-  MessageCircleQuestion,
-  MessageSquareText,
-  Search,
-  SquareTerminal,
-  Wrench,
-} from "lucide-preact";
 import type { Schemas } from "../api/client";
 import { bytes, count } from "./format";
 import { type Phrase, t, translated } from "./i18n";
+import { iconOf } from "./icons";
 
 export type Risk = Schemas["Tool"]["risk"];
 
-const icons: Record<string, LucideIcon> = {
-  android: BatteryMedium,
-  sms: MessageSquareText,
-  notify: Bell,
-  file: FileText,
-  shell: SquareTerminal,
-  tool: Search,
-  request: MessageCircleQuestion,
-};
-
 export function ToolIcon({ name }: { name: string }) {
-  const Icon = icons[name.split("_")[0] ?? ""] ?? Wrench;
+  const Icon = iconOf(name);
   return (
     <span class="tool-icon">
       <Icon />
@@ -41,17 +21,29 @@ export const riskNames: Record<Risk, Phrase> = { safe: "Safe", write: "Sensitive
 
 export const RiskBadge = ({ risk }: { risk: Risk }) => <span class={`badge ${risk}`}>{t(riskNames[risk])}</span>;
 
-const sourceNames: Record<string, Phrase> = { page: "The page", cli: "Command line", api: "A script" };
+const sourceNames: Record<string, Phrase> = {
+  page: "The page",
+  cli: "Command line",
+  api: "A script",
+  notification: "A notification",
+};
 
 export function sourceName(source: string): string {
   const phrase = sourceNames[source];
   return phrase ? t(phrase) : source;
 }
 
+/** The name of an argument, or of a part of a result. One tool may mean something else by it. */
+export const fieldName = (name: string, tool?: string): string =>
+  translated(`field.${tool}.${name}`) ?? translated(`field.${name}`) ?? name.replaceAll("_", " ");
+
+/** A value in the owner's language, where the field has a fixed few. */
+export const fieldValue = (name: string, value: string): string => translated(`value.${name}.${value}`) ?? value;
+
 const CODE_FIELDS = ["command", "path", "content"];
 const TALL = { lines: 12, characters: 600 };
 
-function Fact({ name, value, whole }: { name: string; value: string; whole?: boolean }) {
+function Fact({ name, value, whole, tool }: Schemas["Field"] & Omit<FactsProps, "facts">) {
   const lines = value.trimEnd().split("\n").length;
   const tall = lines > TALL.lines || value.length > TALL.characters;
   const folded = tall && !whole;
@@ -59,32 +51,32 @@ function Fact({ name, value, whole }: { name: string; value: string; whole?: boo
   return (
     <div class={value.length > 40 || lines > 1 ? "long" : undefined}>
       <dt>
-        {translated(`field.${name}`) ?? name.replaceAll("_", " ")}
+        {fieldName(name, tool)}
         {tall && ` · ${t("lines: {count}", { count: count(lines) })} · ${bytes(new Blob([value]).size)}`}
       </dt>
       <dd class={`${isCode ? "code-like" : "words"} ${folded ? "folded" : ""}`} tabIndex={folded ? 0 : undefined}>
-        {value}
+        {fieldValue(name, value)}
       </dd>
     </div>
   );
 }
 
+interface FactsProps {
+  facts: Schemas["Field"][];
+  whole?: boolean;
+  tool?: string;
+}
+
 /** Named values. A tall one scrolls in a box, unless `whole` is set. */
-export function Facts({ facts, whole }: { facts: { name: string; value: string }[]; whole?: boolean }) {
+export function Facts({ facts, ...rest }: FactsProps) {
   if (facts.length === 0) return null;
   return (
     <dl class="facts">
       {facts.map((fact) => (
-        <Fact key={fact.name} {...fact} whole={whole} />
+        <Fact key={fact.name} {...fact} {...rest} />
       ))}
     </dl>
   );
-}
-
-/** What a call is about, for a title that was translated without it. */
-export function subjectOf(input: unknown): string {
-  const { to, path, command, query } = (input ?? {}) as Record<string, unknown>;
-  return String(to ?? path ?? command ?? query ?? "").slice(0, 80);
 }
 
 /** Any JSON value as facts. */

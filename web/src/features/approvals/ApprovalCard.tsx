@@ -1,8 +1,10 @@
 import { Info, TriangleAlert } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { api, byId, type Schemas } from "../../api/client";
+import { settings } from "../../api/settings";
 import { Failure, useAction } from "../../ui/async";
 import { type Phrase, t, translated } from "../../ui/i18n";
+import { TouchSensor } from "../../ui/TouchSensor";
 import { Facts, RiskBadge, sourceName, ToolIcon, toolTitle } from "../../ui/tools";
 import { Countdown } from "./Countdown";
 import { type Card, dismiss } from "./waiting";
@@ -29,7 +31,10 @@ function reach({ subjects, answers }: Card): string {
 
 export function ApprovalCard({ card }: { card: Card }) {
   const [armed, setArmed] = useState(false);
+  const [given, setGiven] = useState<Decision>();
   const action = useAction();
+  const sensing =
+    action.busy && given?.startsWith("allow") && card.risk === "danger" && settings.value?.permissions?.fingerprint;
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
     return () => clearTimeout(timer);
@@ -40,9 +45,10 @@ export function ApprovalCard({ card }: { card: Card }) {
       key={decision}
       type="button"
       class={`button ${look}`}
-      disabled={!armed || action.busy}
+      disabled={!armed || (action.busy && !(sensing && decision === "deny"))}
       onClick={() =>
         action.run(async () => {
+          setGiven(decision);
           await api.POST("/api/approvals/{id}", { ...byId(card.id), body: { decision } });
           dismiss(card.id);
         })
@@ -71,7 +77,7 @@ export function ApprovalCard({ card }: { card: Card }) {
         </header>
         {card.calls.map((call) => (
           // Nothing of a danger call is folded away: its buttons come after the last line.
-          <Facts key={call.id} facts={call.fields} whole={card.risk === "danger"} />
+          <Facts key={call.id} facts={call.fields} tool={card.name} whole={card.risk === "danger"} />
         ))}
         {card.reasons.map(({ code, text }) => {
           const grave = ["outside", "maybe_done", "repeat"].includes(code);
@@ -82,7 +88,8 @@ export function ApprovalCard({ card }: { card: Card }) {
             </p>
           );
         })}
-        <Failure error={action.error} />
+        {sensing && <TouchSensor />}
+        <Failure error={action.error} show />
         <div class="pair">
           {answer("deny", t("Deny"), "")}
           {answer(

@@ -2,19 +2,24 @@ import { ArrowDown, History, SquarePen } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { reconnections } from "../../api/events";
+import { inboxOf } from "../../api/inbox";
 import { useAction } from "../../ui/async";
 import { IconButton, Sheet } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { lazy } from "../../ui/lazy";
+import { redirect } from "../../ui/route";
 import { Composer } from "./Composer";
 import { Conversation } from "./conversation";
 import { SessionList } from "./SessionList";
 import { send } from "./send";
+import { AboutShare, ShareChip } from "./shares";
 import { Welcome } from "./Welcome";
 import "./chat.css";
 
 export interface Props {
   id?: string;
+  /** The inbox item that a new conversation is to be about. */
+  shareId?: string;
   /** The cards and questions that wait in this conversation, and the calls that they are about. */
   waiting: ComponentChildren;
   waitingCalls: Set<string>;
@@ -32,7 +37,7 @@ const NewChat = () => (
 );
 
 function Thread(props: Props) {
-  const { id, onAnswer } = props;
+  const { id, shareId, onAnswer } = props;
   const [scrolledBack, setScrolledBack] = useState(false);
   const conversation = useMemo(() => (id ? new Conversation(id) : undefined), [id]);
   const [listing, setListing] = useState(false);
@@ -46,12 +51,16 @@ function Thread(props: Props) {
   const toEnd = () => scroller.current?.scrollTo({ top: 0 }); // The scroller is reversed, so 0 is its end.
 
   async function sendHere(text: string) {
-    location.hash = `#/chat/${await send(text, id)}`;
+    const address = `#/chat/${await send(text, id, shareId)}`;
+    if (shareId)
+      redirect(address); // Going back would find the share gone.
+    else location.hash = address;
     toEnd();
   }
 
   const sendOnce = (text: string) => sending.busy || sending.run(() => sendHere(text));
-  const missing = conversation?.error.value?.code === "no_such_session";
+  const share = inboxOf("share").find((item) => item.id === shareId);
+  const missing = shareId ? !share && !sending.busy : conversation?.error.value?.code === "no_such_session";
   const running = conversation?.live.value.find((turn) => turn.state === "running");
   const stop = conversation && running && (() => conversation.stop(running.id));
   return (
@@ -73,6 +82,8 @@ function Thread(props: Props) {
         >
           {conversation ? (
             <Transcript {...props} conversation={conversation} onRetry={() => sendOnce(t("Please try again."))} />
+          ) : shareId ? (
+            <AboutShare item={share} busy={sending.busy} onPick={sendOnce} />
           ) : (
             <Welcome onPick={sendOnce} />
           )}
@@ -89,7 +100,9 @@ function Thread(props: Props) {
             onSend={onAnswer ?? sendHere}
             onStop={stop}
             answering={Boolean(onAnswer)}
-          />
+          >
+            {share && <ShareChip item={share} action={sending} />}
+          </Composer>
         )}
       </section>
       {listing && (
@@ -113,7 +126,7 @@ export function Chat(props: Props) {
           <SessionList current={props.id} />
         </div>
       </aside>
-      <Thread key={props.id} {...props} />
+      <Thread key={props.id ?? props.shareId} {...props} />
     </>
   );
 }

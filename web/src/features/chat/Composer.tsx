@@ -1,4 +1,5 @@
 import { ArrowUp, Square } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Action, Failure, Spinner } from "../../ui/async";
 import { Form } from "../../ui/controls";
@@ -13,6 +14,8 @@ interface Props {
   onStop?: () => Promise<unknown>;
   /** Set while the agent waits for an answer, which the text then is. */
   answering: boolean;
+  /** What goes with the message. */
+  children?: ComponentChildren;
 }
 
 /** Stop takes the place of Send, under the second tap of a double tap. */
@@ -21,7 +24,7 @@ const DOUBLE_TAP_MS = 600;
 // It outlasts the composer, which is replaced when its message starts a conversation.
 let sentAt = 0;
 
-export function Composer({ draftKey, action, onSend, onStop, answering }: Props) {
+export function Composer({ draftKey, action, onSend, onStop, answering, children }: Props) {
   const key = `draft.${draftKey}`;
   const [text, setText] = useState(() => localStorage.getItem(key) ?? "");
   const input = useRef<HTMLTextAreaElement>(null);
@@ -63,6 +66,7 @@ export function Composer({ draftKey, action, onSend, onStop, answering }: Props)
   return (
     <div class="composer column stack tight">
       <Failure error={action.error} />
+      {children}
       <Form class="box" onSubmit={submit}>
         <textarea
           ref={input}

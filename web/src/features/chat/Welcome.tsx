@@ -1,22 +1,38 @@
-import { BatteryMedium, FileX, type LucideIcon, MessageSquareText, NotebookPen, Send, Sparkles } from "lucide-preact";
+import {
+  BatteryMedium,
+  FileX,
+  type LucideIcon,
+  MapPin,
+  MessageSquareText,
+  NotebookPen,
+  Send,
+  Sparkles,
+  Timer,
+} from "lucide-preact";
 import { settings } from "../../api/settings";
 import { Logo } from "../../ui/controls";
 import { type Phrase, t } from "../../ui/i18n";
+import { WaitingShares } from "./shares";
 
 type Example = [icon: LucideIcon, prompt: Phrase, shows: Phrase];
 
 const battery: Example = [BatteryMedium, "Check my battery", "Runs at once"];
 
+const place: Example = [MapPin, "Where am I?", "Asks you first"];
+
 const scripted: Example[] = [
   [Sparkles, "What can you do?", "A streamed answer"],
   battery,
-  [Send, "Text 202-555-0100 I'm on my way", "Asks you first"],
+  [Send, "Text Mum: I'm on my way", "Finds the contact, then asks"],
+  place,
   [FileX, "Read missing.txt", "An honest failure"],
 ];
 
 const everyday: Example[] = [
   battery,
   [MessageSquareText, "Sum up my latest texts", "Asks you first"],
+  place,
+  [Timer, "Set a timer for ten minutes", "Rings in the Clock app"],
   [NotebookPen, "Save a note: buy bread", "Kept in the workspace"],
 ];
 
@@ -26,6 +42,7 @@ export function Welcome({ onPick }: { onPick(prompt: string): void }) {
       <Logo size={56} />
       <h2>{t("What can I do for you?")}</h2>
       <p class="hint">{t("I live in this phone, and I ask before I act.")}</p>
+      <WaitingShares />
       <div class="examples">
         {(settings.value?.mock ? scripted : everyday).map(([Icon, prompt, shows]) => (
           <button key={prompt} type="button" class="row" onClick={() => onPick(t(prompt))}>

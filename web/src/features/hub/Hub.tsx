@@ -1,9 +1,9 @@
-import { ChartColumn } from "lucide-preact";
+import { ChartColumn, EyeOff, Stethoscope } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { api, body, type Schemas } from "../../api/client";
 import { onEvent } from "../../api/events";
 import { Loaded, useLoad } from "../../ui/async";
-import { Empty, Screen, Section } from "../../ui/controls";
+import { Empty, LinkRow, Screen, Section } from "../../ui/controls";
 import { bytes, count, duration } from "../../ui/format";
 import { locale, t } from "../../ui/i18n";
 import { ToolIcon, toolTitle } from "../../ui/tools";
@@ -100,6 +100,15 @@ export function Hub() {
   useEffect(() => onEvent(({ type }) => type === "done" && load.reload()), []);
   return (
     <Screen title={t("Hub")}>
+      <nav class="group" aria-label={t("Hub")}>
+        <LinkRow
+          href="#/hub/doctor"
+          icon={Stethoscope}
+          title={t("Doctor")}
+          hint={t("What works, and how to mend the rest")}
+        />
+        <LinkRow href="#/hub/privacy" icon={EyeOff} title={t("Privacy")} hint={t("What went to which provider")} />
+      </nav>
       <Loaded from={load}>
         {([stats, tools]) => (
           <>

@@ -3,21 +3,12 @@ import { useState } from "preact/hooks";
 import { api, body, byId, type Schemas } from "../../api/client";
 import { settings } from "../../api/settings";
 import { Commands, Failure, Loaded, useAction, useLoad } from "../../ui/async";
-import { Choice, CopyButton, Field, Form, IconButton, Sheet } from "../../ui/controls";
+import { Choice, Copyable, Field, Form, IconButton, Sheet } from "../../ui/controls";
 import { moment } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { SavedField } from "./SavedField";
 
 type Device = Schemas["Device"];
-
-function Copyable({ text }: { text: string }) {
-  return (
-    <div class="copyable">
-      <code class="grow">{text}</code>
-      <CopyButton text={text} />
-    </div>
-  );
-}
 
 function Invitation() {
   const load = useLoad(() => body(api.POST("/api/invitations")));

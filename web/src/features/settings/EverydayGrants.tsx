@@ -1,80 +1,71 @@
-import { CircleCheck } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { api, body } from "../../api/client";
-import { settings } from "../../api/settings";
+import { api, body, type Schemas } from "../../api/client";
 import { Failure, Loaded, useAction, useLoad } from "../../ui/async";
-import { Form, Logo } from "../../ui/controls";
-import { t } from "../../ui/i18n";
+import { Form } from "../../ui/controls";
+import { type Phrase, t } from "../../ui/i18n";
 import { ToolIcon, toolTitle } from "../../ui/tools";
-import { ModelForm } from "./ModelForm";
-import "./settings.css";
 
-function EverydayGrants({ onDone }: { onDone(): void }) {
+const bundles: [Phrase, string[]][] = [
+  ["Volume and brightness", ["android_set_volume", "brightness_set"]],
+  [
+    "Play media, and speak",
+    ["media_play", "media_pause", "media_next", "media_previous", "player_control", "tts_speak"],
+  ],
+  ["Alarms and timers", ["clock_set_alarm", "clock_set_timer"]],
+];
+
+/** The tools behind each switch. One that is in no bundle has a switch to itself. */
+function switches(tools: Schemas["Tool"][]): [label: string, tools: string[]][] {
+  const byLabel = new Map<string, string[]>();
+  for (const { name, title } of tools.filter((tool) => tool.everyday && tool.available)) {
+    const bundle = bundles.find(([, names]) => names.includes(name));
+    const label = bundle ? t(bundle[0]) : toolTitle(name, title);
+    byLabel.set(label, [...(byLabel.get(label) ?? []), name]);
+  }
+  return [...byLabel];
+}
+
+/** The first run's offer of what Joey need not ask about. */
+export function EverydayGrants({ last, onDone }: { last: boolean; onDone(): void }) {
   const tools = useLoad(() => body(api.GET("/api/tools")));
   const [allowed, setAllowed] = useState<string[]>([]);
   const action = useAction();
   const finish = () =>
     action.run(async () => {
-      await Promise.all(allowed.map((tool) => api.POST("/api/grants", { body: { tool, effect: "allow" } })));
+      const allow = (name: string) =>
+        api.PUT("/api/tools/{name}/rule", { params: { path: { name } }, body: { effect: "allow" } });
+      await Promise.all(allowed.map(allow));
       onDone();
     });
-  const toggle = (name: string) =>
-    setAllowed(allowed.includes(name) ? allowed.filter((other) => other !== name) : [...allowed, name]);
   return (
-    <Form class="stack roomy" onSubmit={finish}>
-      <p class="callout good">
-        <CircleCheck />
-        {t("{model} answered the test.", { model: settings.value?.llm?.model ?? "" })}
-      </p>
+    <Form onSubmit={finish}>
       <Loaded from={tools}>
         {({ items }) => (
           <div class="group">
-            {items
-              .filter((tool) => tool.everyday && tool.available)
-              .map(({ name, title }) => (
-                <label key={name} class="row">
-                  <ToolIcon name={name} />
-                  <span class="grow">{toolTitle(name, title)}</span>
+            {switches(items).map(([label, names]) => {
+              const others = allowed.filter((name) => !names.includes(name));
+              const on = others.length < allowed.length;
+              return (
+                <label key={label} class="row">
+                  <ToolIcon name={names[0] ?? ""} />
+                  <span class="grow">{label}</span>
                   <input
                     type="checkbox"
                     class="switch"
-                    checked={allowed.includes(name)}
-                    onChange={() => toggle(name)}
+                    checked={on}
+                    onChange={() => setAllowed(on ? others : [...others, ...names])}
                   />
                 </label>
-              ))}
+              );
+            })}
           </div>
         )}
       </Loaded>
-      <p class="hint">
-        {t("Texts, deletions and shell commands will still ask. You can change all this in Settings.")}
-      </p>
+      <small>{t("Texts, deletions and shell commands will still ask. You can change all this in Settings.")}</small>
       <Failure error={action.error} />
       <button type="submit" class="button primary" disabled={action.busy}>
-        {t("Start chatting")}
+        {t(last ? "Start chatting" : "Continue")}
       </button>
     </Form>
-  );
-}
-
-/** The first run: a model that works, then what Joey need not ask about. */
-export function Setup({ onDone }: { onDone(): void }) {
-  const [connected, setConnected] = useState(false);
-  return (
-    <main class="solo">
-      <div class="stack roomy">
-        <header class="stack tight">
-          <Logo size={48} />
-          <small>{t("Step {step} of 2", { step: connected ? 2 : 1 })}</small>
-          <h1>{connected ? t("What may Joey do without asking?") : t("Give Joey a model")}</h1>
-        </header>
-        {connected ? <EverydayGrants onDone={onDone} /> : <ModelForm onSaved={() => setConnected(true)} />}
-        {!connected && (
-          <button type="button" class="button quiet" onClick={onDone}>
-            {t("Set up later")}
-          </button>
-        )}
-      </div>
-    </main>
   );
 }

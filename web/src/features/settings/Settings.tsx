@@ -1,4 +1,5 @@
 import {
+  BatteryMedium,
   ChevronRight,
   Cpu,
   KeyRound,
@@ -15,6 +16,7 @@ import { type Phrase, t } from "../../ui/i18n";
 import { Audit } from "./Audit";
 import { Devices } from "./Devices";
 import { Grants } from "./Grants";
+import { Power } from "./phone";
 import { Appearance, Mode, Model } from "./preferences";
 import { Tools } from "./Tools";
 import "./settings.css";
@@ -32,6 +34,7 @@ const parts: [Part, ...Part[]] = [
   { name: "mode", title: "Mode", hint: "When Joey asks", icon: ShieldCheck, view: Mode },
   { name: "tools", title: "Tools", hint: "Allow, ask or deny each one", icon: Wrench, view: Tools },
   { name: "grants", title: "Grants", hint: "Your lasting answers", icon: KeyRound, view: Grants },
+  { name: "power", title: "Power", hint: "Battery life or staying awake", icon: BatteryMedium, view: Power },
   { name: "devices", title: "Devices", hint: "Who can reach Joey", icon: Smartphone, view: Devices },
   { name: "audit", title: "Audit log", hint: "Every tool call", icon: ScrollText, view: Audit },
   { name: "appearance", title: "Appearance", hint: "Theme, language and time zone", icon: Palette, view: Appearance },

@@ -5,6 +5,7 @@ import { Choice, Section } from "../../ui/controls";
 import { language, setLanguage, t } from "../../ui/i18n";
 import { setTheme, theme } from "../../ui/theme";
 import { ModelForm } from "./ModelForm";
+import { FingerprintSwitch } from "./phone";
 import { asNumber, SavedField } from "./SavedField";
 
 export function Model() {
@@ -55,6 +56,7 @@ export function Mode() {
         onChange={(mode) => action.run(() => changeSettings({ permissions: { mode } }))}
       />
       <Failure error={action.error} />
+      <FingerprintSwitch />
       <SavedField
         label={t("Seconds to answer a card")}
         hint={t("Silence is a denial.")}

@@ -1,109 +1,49 @@
-import { File, Folder, Zap } from "lucide-preact";
-import type { ComponentChild } from "preact";
-import { bytes, moment } from "./format";
-import { type Phrase, t } from "./i18n";
-import { Facts, factsOf } from "./tools";
+import type { FunctionComponent } from "preact";
+import { Facts } from "../tools";
+import { Battery, Findings, Sensors, Snapshot, Storage, Volume, Volumes } from "./device";
+import { Listing, Output, Process } from "./files";
+import { Generic, Outcome } from "./generic";
+import { Photo, Recording } from "./media";
+import { Place } from "./Place";
+import { Calendar, Calls, Contacts, Notifications, Texts } from "./personal";
+import "./results.css";
 
-interface Battery {
-  percentage: number;
-  status: string;
-  temperature?: number;
-}
+/** The results that are the model's business, or that the card's title already tells. */
+export const foldedAway = new Set([
+  "tool_search",
+  "request_user_input",
+  "result_read",
+  "file_read",
+  "file_write",
+  "file_delete",
+]);
 
-const batteryStates: Record<string, Phrase> = {
-  CHARGING: "Charging",
-  DISCHARGING: "On battery",
-  FULL: "Full",
-  NOT_CHARGING: "Plugged in, not charging",
-};
+const OutcomeAlone = ({ outcome }: { outcome: string }) => <Outcome words={outcome} />;
 
-function battery({ percentage, status, temperature }: Battery) {
-  const state = batteryStates[status];
-  return (
-    <div class="battery">
-      <div class={percentage <= 20 ? "gauge low" : "gauge"}>
-        <div style={{ width: `${percentage}%` }} />
-        {status === "CHARGING" && <Zap />}
-      </div>
-      <strong>{percentage}%</strong>
-      <small>
-        {state && <span>{t(state)}</span>}
-        {temperature !== undefined && <span>{temperature} °C</span>}
-      </small>
-    </div>
-  );
-}
-
-interface Text {
-  type: string;
-  number: string;
-  name?: string;
-  time: string;
-  text: string;
-}
-
-function texts({ items }: { items: Text[] }) {
-  if (items.length === 0) return <p class="hint">{t("No messages.")}</p>;
-  return (
-    <ul class="result-list">
-      {items.map((item, index) => (
-        <li key={index}>
-          <div class="spread">
-            <strong>
-              {item.type === "inbox" ? (item.name ?? item.number) : t("To {name}", { name: item.number })}
-            </strong>
-            <small>{moment(item.time)}</small>
-          </div>
-          <p>{item.text}</p>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function listing({ items }: { items: { name: string; type: string; size?: number }[] }) {
-  if (items.length === 0) return <p class="hint">{t("The folder is empty.")}</p>;
-  return (
-    <ul class="result-list">
-      {items.map(({ name, type, size }) => (
-        <li key={name} class="spread">
-          {type === "folder" ? <Folder /> : <File />}
-          <span class="grow">{name}</span>
-          {type === "file" && <small>{bytes(size ?? 0)}</small>}
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-export function Output({ text }: { text: string }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
-    <pre class="output" tabIndex={0}>
-      {text}
-    </pre>
-  );
-}
-
-function process({ stdout, stderr }: { stdout: string; stderr: string }) {
-  if (!stdout && !stderr) return <p class="hint">{t("No output.")}</p>;
-  return (
-    <>
-      {stdout && <Output text={stdout} />}
-      {stderr && <small>{t("Error output")}</small>}
-      {stderr && <Output text={stderr} />}
-    </>
-  );
-}
-
-/** The results that the owner wants to see without a tap. */
-export const shownAtOnce = new Set(["android_battery", "sms_list", "shell_exec", "file_list"]);
-
-const views: Record<string, (data: never) => ComponentChild> = {
-  android_battery: battery,
-  sms_list: texts,
-  file_list: listing,
-  shell_exec: process,
+const views: Record<string, (data: never) => unknown> = {
+  android_battery: Battery,
+  android_storage: Storage,
+  android_snapshot: Snapshot,
+  android_volume: Volumes,
+  android_set_volume: Volume,
+  sensor_read: Sensors,
+  sms_list: Texts,
+  sms_send: OutcomeAlone,
+  notify_send: OutcomeAlone,
+  call_list: Calls,
+  call_make: OutcomeAlone,
+  contacts_list: Contacts,
+  calendar_list_events: Calendar,
+  notify_list: Notifications,
+  location_get: Place,
+  camera_take_photo: Photo,
+  microphone_record: Recording,
+  microphone_stop: Recording,
+  doctor_check: Findings,
+  doctor_fix: Findings,
+  heartbeat_check: Findings,
+  file_list: Listing,
+  shell_exec: Process,
   file_read: ({ content }: { content: string }) => <Output text={content} />,
   result_read: ({ text }: { text: string }) => <Output text={text} />,
   tool_search: ({ items }: { items: { name: string; description: string }[] }) => (
@@ -113,6 +53,6 @@ const views: Record<string, (data: never) => ComponentChild> = {
 
 /** A tool's data, shown as what it is. */
 export function ResultView({ name, data }: { name: string; data: unknown }) {
-  const view = typeof data === "object" ? views[name] : undefined;
-  return <>{view ? view(data as never) : <Facts facts={factsOf(data)} />}</>;
+  const View = views[name] as FunctionComponent | undefined;
+  return View && typeof data === "object" ? <View {...data} /> : <Generic data={data} />;
 }

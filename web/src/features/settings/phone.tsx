@@ -1,0 +1,69 @@
+import { changeSettings, settings } from "../../api/settings";
+import { Failure, useAction } from "../../ui/async";
+import { Choice, Section } from "../../ui/controls";
+import { t } from "../../ui/i18n";
+import { TouchSensor } from "../../ui/TouchSensor";
+
+export function FingerprintSwitch() {
+  const action = useAction();
+  const on = Boolean(settings.value?.permissions?.fingerprint);
+  return (
+    <div class="stack tight">
+      <div class="group">
+        <label class="row">
+          <span class="grow">
+            {t("Fingerprint for danger")}
+            <small>{t("Allowing a danger card takes a fingerprint on the phone, as does changing this.")}</small>
+          </span>
+          <input
+            type="checkbox"
+            class="switch"
+            checked={on}
+            disabled={action.busy}
+            onChange={() => action.run(() => changeSettings({ permissions: { fingerprint: !on } }))}
+          />
+        </label>
+      </div>
+      {action.busy && <TouchSensor />}
+      <Failure error={action.error} />
+    </div>
+  );
+}
+
+export function Power() {
+  const action = useAction();
+  return (
+    <Section
+      title={t("Keep the phone awake")}
+      hint={t(
+        "While the phone sleeps it saves battery, but Android may pause or stop Joey. The screen stays off either way.",
+      )}
+    >
+      <Choice
+        label={t("Keep the phone awake")}
+        look="rows"
+        value={settings.value?.power?.wake_lock}
+        options={[
+          {
+            value: "auto",
+            label: t("When needed"),
+            hint: t("During work, and while Joey waits for something, such as your other devices."),
+          },
+          {
+            value: "saver",
+            label: t("Battery saver"),
+            hint: t("During work only. What Joey waits for may come late."),
+          },
+          {
+            value: "always",
+            label: t("Always"),
+            hint: t("Uses the most battery. Pick it if you rely on a Termux wake lock of your own."),
+          },
+        ]}
+        onChange={(wake_lock) => action.run(() => changeSettings({ power: { wake_lock } }))}
+      />
+      <Failure error={action.error} />
+      <small>{t("This applies while Joey runs as a service.")}</small>
+    </Section>
+  );
+}

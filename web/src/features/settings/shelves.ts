@@ -1,0 +1,34 @@
+import type { Schemas } from "../../api/client";
+import { type Phrase, t } from "../../ui/i18n";
+
+type Tool = Schemas["Tool"];
+
+/** Families of tools, with the small ones put together. */
+const shelves: [Phrase, string[]][] = [
+  ["Texts", ["sms"]],
+  ["Calls", ["call"]],
+  ["Contacts", ["contacts"]],
+  ["Calendar and clock", ["calendar", "clock"]],
+  ["Notifications", ["notify", "toast", "dialog"]],
+  ["Location and sensors", ["location", "sensor"]],
+  ["Camera and microphone", ["camera", "microphone"]],
+  ["Speech", ["speech"]],
+  ["Sound and media", ["volume", "audio", "player", "media"]],
+  ["Connections", ["wifi", "telephony", "bluetooth", "infrared"]],
+  ["Screen, torch and vibration", ["brightness", "wallpaper", "torch", "vibration"]],
+  ["Apps and sharing", ["apps", "clipboard", "share", "url"]],
+  ["The phone's state", ["android"]],
+  ["Files", ["file"]],
+  ["Shell", ["shell"]],
+  ["Joey itself", ["agent", "doctor"]],
+];
+
+export const shelfOf = (tool: Tool): string =>
+  t(shelves.find(([, families]) => families.includes(tool.family))?.[0] ?? "Other");
+
+/** The shelves that hold any of these tools, in their order. */
+export function byShelf(tools: Tool[]): [title: string, tools: Tool[]][] {
+  return [...shelves.map(([title]) => t(title)), t("Other")]
+    .map((title): [string, Tool[]] => [title, tools.filter((tool) => shelfOf(tool) === title)])
+    .filter(([, found]) => found.length > 0);
+}
