@@ -178,7 +178,10 @@ func (p Phone) finish(r reply, fault Fault, stdout io.Writer) int {
 	_, _ = io.WriteString(os.Stderr, r.stderr)
 	if r.hangs {
 		_ = p.Change(func(s *State) { s.Hung = append(s.Hung, os.Getpid()) })
-		time.Sleep(time.Hour)
+		// It outlives a killed caller, as the real helper does, but not the phone's folder.
+		for _, err := os.Stat(p.Dir); err == nil; _, err = os.Stat(p.Dir) {
+			time.Sleep(time.Second)
+		}
 	}
 	return r.exitCode
 }

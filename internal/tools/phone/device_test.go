@@ -133,6 +133,20 @@ func TestANotificationIsReplacedListedAndRemoved(t *testing.T) {
 	}
 }
 
+func TestButtonsNeedAnAppThatKeepsThemApart(t *testing.T) {
+	t.Parallel()
+	args := with("text", "Dark?", "buttons", []any{map[string]any{"tool": "torch_set", "args": map[string]any{"on": true}}})
+	old := setUp(t, func(s *sim.State) { s.Builds[sim.API] = sim.Build51 })
+	old.want("unsupported buttons_unsafe: …", "notify_send", args...)
+	old.wantDid("")
+
+	r := setUp(t)
+	r.want(`{"id":…}`, "notify_send", args...)
+	if notes := r.state().Notifications; len(notes) != 1 || len(notes[0].Buttons) != 1 || notes[0].Buttons[0].Label != "Switch the torch on" {
+		t.Errorf("the shade has %+v", notes)
+	}
+}
+
 func TestUnfitCallsRaiseNoCardAndDoNothing(t *testing.T) {
 	t.Parallel()
 	r, call := setUp(t), gatetest.Request
