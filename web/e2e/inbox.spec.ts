@@ -20,7 +20,7 @@ test("a tap on a notification puts its card in front, paired or not, in a conver
   await page.goto(await tapNotification(daemon));
   await expect(page.locator(".transcript .request")).toContainText("+12025550123");
   await expect(button(page, "Allow once")).toBeInViewport();
-  expect(page.url()).toMatch(/#\/chat\/\w+$/);
+  expect(page.url()).toMatch(/#\/chat\/[\w-]+$/);
 
   // The conversation's card is older, and still waits.
   const call = daemon.api("POST", "/api/tools/call_make", { to: "Dentist" });

@@ -23,6 +23,12 @@ export class Phone {
     if (parts.Shell === "none") rmSync(join(this.bin, "rish"));
   }
 
+  /** Makes each request for a new position fail at once, where the real wait takes a minute. */
+  loseSignal() {
+    const script = join(this.bin, "termux-location");
+    writeFileSync(script, readFileSync(script, "utf8").replace("\n", '\ncase "$*" in *once*) exit 0 ;; esac\n'));
+  }
+
   acts(command) {
     const file = join(this.folder, "acts.jsonl");
     const lines = existsSync(file) ? readFileSync(file, "utf8").trim().split("\n") : [];

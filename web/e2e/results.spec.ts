@@ -94,8 +94,7 @@ test.describe("in Chinese, in the dark", () => {
   test.use({ locale: "zh-CN", colorScheme: "dark" });
 
   test("results and the privacy log are translated", async ({ page, daemon }) => {
-    daemon.phone.change(neglected);
-    daemon.phone.change({ Withheld: [] });
+    daemon.phone.change({ ...neglected, Withheld: [] });
     const [texts, , , , , place] = await run(page, daemon, ...everything);
     await expect(texts).toContainText("验证码已隐藏");
     await expect(place).toContainText("北纬 51.47685°");
@@ -117,7 +116,8 @@ test.describe("on a desktop", () => {
   }) => {
     const fetched = [];
     page.on("request", (request) => fetched.push(...new URL(request.url()).searchParams.getAll("path")));
-    daemon.phone.change({ LastFix: 3 * 3600e9, Faults: {}, NoFix: false });
+    daemon.phone.change({ LastFix: 3 * 3600e9 });
+    daemon.phone.loseSignal();
     const [place, photo, recording] = await run(
       page,
       daemon,
@@ -127,6 +127,14 @@ test.describe("on a desktop", () => {
     );
     await expect(place).toContainText("where the phone last was");
     const address = await photo.locator("img").getAttribute("src");
+    const opens = (src) =>
+      Object.assign(new Image(), { src })
+        .decode()
+        .then(
+          () => true,
+          () => false,
+        );
+    expect(await page.evaluate(opens, `${address}#first`)).toBe(true);
     await inspectWhole(page, "results");
     expect(fetched).toHaveLength(1);
     await button(recording, "Play").click();
@@ -137,13 +145,6 @@ test.describe("on a desktop", () => {
     writeFileSync(file, '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><script>alert(1)</script></svg>');
     await page.getByRole("link", { name: "Hub" }).click();
     await expect(photo).toHaveCount(0);
-    const opens = (src) =>
-      Object.assign(new Image(), { src })
-        .decode()
-        .then(
-          () => true,
-          () => false,
-        );
     await expect.poll(() => page.evaluate(opens, `${address}#again`)).toBe(false);
     await page.goBack();
     await expect(photo).toContainText("This browser cannot open the file.");

@@ -158,6 +158,10 @@ export async function inspect(page, name) {
     for (const element of document.querySelectorAll("html, .scroll, .solo")) {
       if (element.scrollWidth > element.clientWidth) found.push(`${element.className} scrolls sideways`);
     }
+    for (const element of document.querySelectorAll(".group")) {
+      if (getComputedStyle(element).overflowY === "hidden" && element.scrollHeight > element.clientHeight + 1)
+        found.push(`${element.outerHTML.slice(0, 80)} is cut off`);
+    }
     for (const element of document.querySelectorAll(
       "button, summary, a[class], .tabs a, .choice label, .field input",
     )) {

@@ -128,6 +128,7 @@ test("a fingerprint guards its own switch and a danger card, and a failed one ch
   daemon.phone.change({ Faults: { "termux-fingerprint": "hang" } });
   await button(page, "Allow once").click();
   await expect(touch).toBeVisible();
+  await expect(button(page, "Deny")).toBeInViewport();
   await inspect(page, "sensor");
   await button(page, "Deny").click();
   await expect(page.getByText("You denied this")).toBeVisible();

@@ -37,6 +37,10 @@ function Paired() {
     opened.current = true;
     return settings;
   });
+  // A link that this token did not need is forgotten, so that it cannot undo a later sign-out.
+  useEffect(() => {
+    if (secret.value && load.data) load.reload();
+  }, [secret.value]);
   useEffect(() => {
     const stops = [
       followWaiting(),

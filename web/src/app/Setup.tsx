@@ -1,6 +1,7 @@
 import { CircleCheck, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { settings } from "../api/settings";
+import { RequestsElsewhere } from "../features/approvals/RequestsElsewhere";
 import { useExamination } from "../features/doctor/examination";
 import { PhoneStep, phoneSteps } from "../features/doctor/PhoneStep";
 import { EverydayGrants } from "../features/settings/EverydayGrants";
@@ -50,6 +51,7 @@ export function Setup({ step = "model" }: { step?: string }) {
           {examination.data && <Progress step={steps.indexOf(step) + 1} steps={steps.length} />}
           {phoneStep && <IconButton icon={X} label={t("Skip the rest")} onClick={() => go()} />}
         </header>
+        <RequestsElsewhere />
         {step === "everyday" && tested && (
           <p class="callout good">
             <CircleCheck />

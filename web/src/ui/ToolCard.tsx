@@ -47,24 +47,17 @@ function Status({ result }: { result?: Schemas["Result"] }) {
   );
 }
 
+const SUBJECTS = ["to", "path", "command", "query", "app", "url", "title", "time", "contact", "name"];
+
 /** What a call is about, for a title that was translated without it. */
 function subjectOf({ name, summary, input }: ToolCall): string {
   // Only the summary has both the contact and the number.
   const recipient = /^(sms_send|call_make)$/.test(name) && summary.match(/^(?:Text|Call) (.+)/)?.[1];
   if (recipient) return recipient;
-  const {
-    to,
-    path,
-    command,
-    query,
-    app,
-    url,
-    title,
-    time,
-    contact,
-    name: named,
-  } = (input ?? {}) as Record<string, unknown>;
-  return String(to ?? path ?? command ?? query ?? app ?? url ?? title ?? time ?? contact ?? named ?? "").slice(0, 80);
+  const values = (input ?? {}) as Record<string, unknown>;
+  if (typeof values.on === "boolean") return t(values.on ? "On" : "Off");
+  if (typeof values.percent === "number") return `${values.percent}%`;
+  return String(SUBJECTS.map((field) => values[field]).find(Boolean) ?? "").slice(0, 80);
 }
 
 interface Props {

@@ -4,7 +4,7 @@ export function count(value: number): string {
   return value.toLocaleString(locale.value, value < 100_000 ? {} : { notation: "compact" });
 }
 
-function inUnits(value: number, unit: string, digits = 0): string {
+export function inUnits(value: number, unit: string, digits = 0): string {
   return value.toLocaleString(locale.value, { style: "unit", unit, maximumFractionDigits: digits });
 }
 

@@ -33,9 +33,13 @@ export function sourceName(source: string): string {
   return phrase ? t(phrase) : source;
 }
 
+const ABBREVIATIONS = /\b(id|ip|iso|sdk|sim|url)\b/g;
+
 /** The name of an argument, or of a part of a result. One tool may mean something else by it. */
 export const fieldName = (name: string, tool?: string): string =>
-  translated(`field.${tool}.${name}`) ?? translated(`field.${name}`) ?? name.replaceAll("_", " ");
+  translated(`field.${tool}.${name}`) ??
+  translated(`field.${name}`) ??
+  name.replaceAll("_", " ").replace(ABBREVIATIONS, (word) => word.toUpperCase());
 
 /** A value in the owner's language, where the field has a fixed few. */
 export const fieldValue = (name: string, value: string): string => translated(`value.${name}.${value}`) ?? value;

@@ -18,7 +18,7 @@ export const phoneSteps: Record<string, Step> = {
   },
   permissions: {
     title: "Give Android's permissions",
-    why: "Give only those that you want. Joey still asks before it uses them.",
+    why: "Give only those that you want. They do not change when Joey asks you.",
     covers: ({ group }) => group === "permissions",
   },
   battery: {

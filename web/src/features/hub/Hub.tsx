@@ -101,12 +101,7 @@ export function Hub() {
   return (
     <Screen title={t("Hub")}>
       <nav class="group" aria-label={t("Hub")}>
-        <LinkRow
-          href="#/hub/doctor"
-          icon={Stethoscope}
-          title={t("Doctor")}
-          hint={t("What works, and how to mend the rest")}
-        />
+        <LinkRow href="#/hub/doctor" icon={Stethoscope} title={t("Doctor")} hint={t("What works, and what to fix")} />
         <LinkRow href="#/hub/privacy" icon={EyeOff} title={t("Privacy")} hint={t("What went to which provider")} />
       </nav>
       <Loaded from={load}>

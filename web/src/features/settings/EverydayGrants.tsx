@@ -47,7 +47,7 @@ export function EverydayGrants({ last, onDone }: { last: boolean; onDone(): void
               const on = others.length < allowed.length;
               return (
                 <label key={label} class="row">
-                  <ToolIcon name={names[0] ?? ""} />
+                  <ToolIcon name={names.at(-1) ?? ""} />
                   <span class="grow">{label}</span>
                   <input
                     type="checkbox"

@@ -128,7 +128,7 @@ export function Tools() {
                 ))}
               </div>
             </div>
-            <ul class="stack tight">
+            <ul class="stack tight legend">
               {tiers.map(([risk, hint]) => (
                 <li key={risk}>
                   <RiskBadge risk={risk} /> <small>{t(hint)}</small>

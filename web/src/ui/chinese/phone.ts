@@ -23,6 +23,7 @@ export const phone = {
   Repeats: "重复",
   "No events.": "没有日程。",
   "{free} free of {total}": "可用 {free}，共 {total}",
+  Volume: "音量",
   Connected: "已连接",
   "Not connected": "未连接",
   On: "开",
@@ -45,7 +46,7 @@ export const phone = {
   "The photo that was taken": "拍摄的照片",
   Play: "播放",
   Doctor: "诊断",
-  "What works, and how to mend the rest": "哪些正常，其余如何修复",
+  "What works, and what to fix": "哪些正常，其余如何修复",
   OK: "正常",
   "Cannot be checked": "无法检测",
   Restricted: "受限",
@@ -72,7 +73,8 @@ export const phone = {
   "Joey reaches the phone through them. Get them from the store that Termux came from, and open each once.":
     "Joey 通过它们操作手机。请从安装 Termux 的同一来源获取，并各打开一次。",
   "Give Android's permissions": "授予系统权限",
-  "Give only those that you want. Joey still asks before it uses them.": "只授予你需要的权限。Joey 使用前仍会先问你。",
+  "Give only those that you want. They do not change when Joey asks you.":
+    "只授予你需要的权限。这不会改变 Joey 何时询问你。",
   "Let Joey run with the screen off": "让 Joey 在熄屏后继续运行",
   "To save battery, Android stops apps that are out of sight. Exempt Termux, so that Joey can finish its work.":
     "为了省电，Android 会停止后台应用。请为 Termux 解除限制，让 Joey 能完成工作。",

@@ -108,7 +108,7 @@ export function Snapshot({ battery, storage, wifi, volumes, screen, unread = {} 
       <Readings rows={rows} />
       {volumes && (
         <div class="stack tight">
-          <strong>{fieldName("volumes")}</strong>
+          <strong>{t("Volume")}</strong>
           <Volumes items={Object.entries(volumes).map(([stream, percent]) => ({ stream, percent }))} />
         </div>
       )}

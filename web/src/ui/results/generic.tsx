@@ -1,5 +1,5 @@
 import { Fragment } from "preact";
-import { bytes, duration } from "../format";
+import { bytes, inUnits } from "../format";
 import { reworded, t } from "../i18n";
 import { fieldName, fieldValue } from "../tools";
 import { List } from "./List";
@@ -7,8 +7,8 @@ import { List } from "./List";
 /** How to write a number, by the last word of its name. */
 const units: Record<string, (value: number) => string> = {
   bytes,
-  hours: (value) => duration(value * 3_600_000),
-  minutes: (value) => duration(value * 60_000),
+  hours: (value) => inUnits(value, "hour"),
+  minutes: (value) => inUnits(value, "minute"),
   dbm: (value) => `${value} dBm`,
   mhz: (value) => `${value} MHz`,
   mbps: (value) => `${value} Mb/s`,
