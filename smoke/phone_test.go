@@ -158,3 +158,9 @@ func TestDoctorWithAndWithoutTheDaemon(t *testing.T) {
 	r.approved("mend").Until("tool_result").Is("result.data.healthy", true)
 	r.Do("POST /api/tools/heartbeat_check", nil).Is("data.ok", `["termux_api","disk"]`).Is("data.wake_lock", false)
 }
+
+func TestDoctorMissesCertificates(t *testing.T) {
+	r := newRig(t)
+	r.env = append(r.env, "SSL_CERT_FILE="+os.DevNull, "SSL_CERT_DIR="+t.TempDir())
+	r.fails("doctor").Has("", "✗ Certificates: missing", "ca-certificates")
+}

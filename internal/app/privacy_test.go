@@ -57,7 +57,7 @@ func TestDisclosuresFollowTheHistoryToEachProvider(t *testing.T) {
 
 	newest := d.Get("/api/privacy/log?limit=1")
 	newest.At("items.0").Is("kind", "location").Is("provider", host(second)).Is("turns", 1).Is("session_id", turn.Session).Has("title", "location_get")
-	rest := d.Get("/api/privacy/log?cursor=" + newest.Text("next")).Is("items.#", 1)
+	rest := d.Get("/api/privacy/log?cursor="+newest.Text("next")).Is("items.#", 1)
 	rest.At("items.0").Is("provider", host(d.model)).Is("turns", 2)
 	d.Get("/api/privacy").Is("items.#", 2).Is("items.0.conversations", 1)
 	d.Try("GET /api/privacy/log?cursor=x", nil).Is("code", "bad_cursor")

@@ -64,9 +64,9 @@ func (c Check) is(status Status, detail, fix string) Check {
 }
 
 // failed describes a check by the fault that it met.
-func (c Check) failed(status Status, err error) Check {
+func (c Check) failed(err error) Check {
 	problem := fault.From(err)
-	return c.is(status, problem.Message, problem.Fix)
+	return c.is(Missing, problem.Message, problem.Fix)
 }
 
 // judged is for what Android may or may not tell.

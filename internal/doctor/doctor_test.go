@@ -39,6 +39,10 @@ type surgery struct {
 
 func setUp(t *testing.T, state func(*sim.State)) *surgery {
 	t.Parallel()
+	return inOrder(t, state)
+}
+
+func inOrder(t *testing.T, state func(*sim.State)) *surgery {
 	self, err := os.Executable()
 	faulttest.OK(t, err)
 	s, dir := &surgery{t: t}, t.TempDir()
@@ -149,7 +153,10 @@ func TestAskingAndroidShowsHowAPermissionStands(t *testing.T) {
 	s := setUp(t, func(s *sim.State) { s.Shell, s.Withheld = sim.NoShell, []string{"CAMERA"} })
 	status := func(report doctor.Report, id string) string {
 		check := report.Checks[slices.IndexFunc(report.Checks, func(c doctor.Check) bool { return c.ID == id })]
-		return strings.TrimSuffix(string(check.Status)+map[bool]string{true: "?"}[check.Unconfirmed], " ")
+		if check.Unconfirmed {
+			return "unconfirmed"
+		}
+		return string(check.Status)
 	}
 	for id, want := range map[string]string{"camera": "restricted", "sms": "ok", "location": "ok", "microphone": "ok", "phone": "ok", "notification_access": "ok"} {
 		if report, err := s.Fix(t.Context(), id); err != nil || status(report, id) != want {
@@ -207,4 +214,10 @@ func TestSettingsDNSAndDatabase(t *testing.T) {
 	faulttest.OK(t, err)
 	s.save("joey.db", string(whole[:len(whole)-2048])+strings.Repeat("damage!!", 256))
 	s.want(s.Examine(t.Context()), false, unreadable, "database missing")
+}
+
+func TestThePlayStoresTermux(t *testing.T) {
+	t.Setenv("TERMUX_VERSION", "googleplay.2025.10.05")
+	s := inOrder(t, func(*sim.State) {})
+	s.want(s.Examine(t.Context()), false, unreadable, "termux restricted")
 }

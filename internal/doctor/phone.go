@@ -54,7 +54,7 @@ func (d *Doctor) apiApp(ctx context.Context, builds map[string]int) Check {
 	case errors.Is(err, tool.ErrStopped):
 		return check.is(Missing, "The app does not answer.", termux.WakeTheApp)
 	case err != nil:
-		return check.failed(Missing, err)
+		return check.failed(err)
 	}
 	return check.ok("The app answers.")
 }

@@ -51,7 +51,7 @@ func (d *Doctor) settings(ctx context.Context) []Check {
 	saved, err := d.Config()
 	switch {
 	case err != nil:
-		model = model.failed(Missing, err)
+		model = model.failed(err)
 	case d.Mock:
 		model, saved.LLM.Provider, saved.LLM.BaseURL = model.ok("The scripted one of mock mode."), "", ""
 	case saved.LLM.Model == "":
@@ -87,7 +87,7 @@ func (d *Doctor) disk(context.Context) []Check {
 	check := Check{ID: "disk", Group: "system", Title: "Disk"}
 	storage, err := termux.StorageAt(d.DataDir)
 	if err != nil {
-		return []Check{check.failed(Missing, err)}
+		return []Check{check.failed(err)}
 	}
 	switch detail := fmt.Sprintf("%.1f GB is free.", float64(storage.FreeBytes)/1e9); {
 	case storage.FreeBytes < full:
@@ -106,7 +106,7 @@ func (d *Doctor) database(ctx context.Context) []Check {
 		check.Unconfirmed = true
 		return []Check{check.is(Restricted, "It could not be read through in time.", "Try again while the phone is idle.")}
 	case err != nil:
-		return []Check{check.failed(Missing, err)}
+		return []Check{check.failed(err)}
 	}
 	return []Check{check.ok("")}
 }

@@ -140,6 +140,23 @@ func TestUpgradeKeepsACopyAndCannotBeOpenedByThisVersion(t *testing.T) {
 	faulttest.Want(t, err, "database_newer", "format 9999")
 }
 
+func TestTheFirstFormatOpensWhole(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, fileName)
+	first, err := embedded.ReadFile("migrations/0001_core.sql")
+	faulttest.OK(t, err)
+	old, err := sql.Open("sqlite", path)
+	faulttest.OK(t, err)
+	faulttest.OK(t, apply(t.Context(), old, path, fstest.MapFS{"0001_core.sql": {Data: first}}))
+	faulttest.OK(t, errors.Join(put("a", "x")(t.Context(), db.New(old)), old.Close()))
+
+	s := open(t, dir)
+	wantNames(t, s.Read, "a")
+	_, inboxErr := s.Read.ListInbox(t.Context())
+	_, copyErr := os.Stat(path + ".format-1")
+	faulttest.OK(t, errors.Join(inboxErr, copyErr, Verify(t.Context(), dir)))
+}
+
 func TestDamagedDatabaseIsNamedAndLeftAlone(t *testing.T) {
 	path, junk := filepath.Join(t.TempDir(), fileName), strings.Repeat("not a database ", 100)
 	faulttest.OK(t, os.WriteFile(path, []byte(junk), 0o600))

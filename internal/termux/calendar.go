@@ -110,8 +110,14 @@ func (p *Phone) CreateEvent(ctx context.Context, event Event) (int64, error) {
 	}
 	start, end := event.Start.UnixMilli(), event.End.UnixMilli()
 	if err := p.write(ctx, "insert", calendarURI+"events", values{
-		{"calendar_id", number(calendar)}, {"dtstart", start}, {"dtend", end}, {"allDay", allDay}, {"eventTimezone", zone},
-		{"title", event.Title}, {"eventLocation", event.Place}, {"description", event.Notes},
+		{"calendar_id", number(calendar)},
+		{"dtstart", start},
+		{"dtend", end},
+		{"allDay", allDay},
+		{"eventTimezone", zone},
+		{"title", event.Title},
+		{"eventLocation", event.Place},
+		{"description", event.Notes},
 	}); err != nil {
 		return 0, err
 	}

@@ -28,7 +28,8 @@ func (p *Phone) Contacts(ctx context.Context) ([]Contact, error) {
 // NameOf says whose number this was when the contacts were last read. It starts no command.
 func (p *Phone) NameOf(number string) string {
 	if known := p.contacts.Load(); known != nil {
-		if i := slices.IndexFunc(*known, func(c Contact) bool { return SameNumber(number, c.Number) }); i >= 0 {
+		reaches := Reaches(number)
+		if i := slices.IndexFunc(*known, func(c Contact) bool { return reaches(c.Number) }); i >= 0 {
 			return (*known)[i].Name
 		}
 	}

@@ -55,6 +55,13 @@ func (p *Phone) Show(ctx context.Context, prompt Prompt) (*Reply, error) {
 		return nil, withheldFault(microphonePermission)
 	case fault.Is(err, codeRefusal) && strings.Contains(err.Error(), "ERROR_SPEECH_TIMEOUT"):
 		return &Reply{Cancelled: true}, nil
+	case fault.Is(err, codeRefusal) && strings.Contains(err.Error(), "ERROR_UNKNOWN"):
+		// The app has no name for "no match", which is the usual cause.
+		return nil, &fault.Error{
+			Code:    "speech_not_understood",
+			Message: "The phone made out no words, or its speech recogniser is busy.",
+			Fix:     "Say it again, closer to the microphone.",
+		}
 	case err != nil:
 		return nil, err
 	case raw.Code == nil:

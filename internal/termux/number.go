@@ -2,7 +2,6 @@ package termux
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -12,20 +11,10 @@ import (
 	"joey/internal/tool"
 )
 
-var (
-	dialable = regexp.MustCompile(`^\+?[0-9]{3,17}$`)
-	// A slash after an area code, as in 030/901820, is no second number.
-	areaCode = regexp.MustCompile(`^(\+?[0-9]{2,6})/`)
-)
-
 // Number reduces a phone number as people type it to digits after an optional plus.
 func Number(typed string) (string, error) {
-	text := strings.TrimPrefix(strings.TrimSpace(width.Narrow.String(typed)), "tel:")
-	if strings.Contains(text, "+") {
-		text = strings.Replace(text, "(0)", "", 1) // As in +44 (0)20: not dialled from abroad.
-	}
-	text = areaCode.ReplaceAllString(strings.Map(dialled, text), "$1")
-	if !dialable.MatchString(text) {
+	number, ok := reduce(typed)
+	if !ok {
 		return "", &fault.Error{
 			Kind:    fault.Invalid,
 			Code:    "bad_phone_number",
@@ -33,11 +22,31 @@ func Number(typed string) (string, error) {
 			Fix:     "Give the digits of one number, such as +1 555 0100.",
 		}
 	}
-	return text, nil
+	return number, nil
+}
+
+func reduce(typed string) (number string, ok bool) {
+	text := strings.TrimPrefix(strings.TrimSpace(width.Narrow.String(typed)), "tel:")
+	if strings.Contains(text, "+") {
+		text = strings.Replace(text, "(0)", "", 1) // As in +44 (0)20: not dialled from abroad.
+	}
+	text = strings.Map(dialled, text)
+	// A slash after an area code, as in 030/901820, starts no second number.
+	const longestArea, fewest, most = 7, 3, 17
+	if area, rest, cut := strings.Cut(text, "/"); cut && len(strings.TrimPrefix(area, "+")) < longestArea {
+		text = area + rest
+	}
+	if digits := strings.TrimPrefix(text, "+"); len(digits) < fewest || len(digits) > most || strings.Trim(digits, "0123456789") != "" {
+		return "", false
+	}
+	return text, true
 }
 
 // dialled drops what only spaces a number out, and turns any script's digits into ASCII.
 func dialled(r rune) rune {
+	if r >= '0' && r <= '9' {
+		return r
+	}
 	if unicode.IsSpace(r) || unicode.In(r, unicode.Pd, unicode.Cf) || strings.ContainsRune("().\u2212", r) {
 		return -1
 	}
@@ -50,14 +59,19 @@ func dialled(r rune) rune {
 }
 
 // SameNumber reports whether two numbers, however they are written, would reach the same phone.
-func SameNumber(one, other string) bool {
-	a, errA := Number(one)
-	b, errB := Number(other)
-	if errA != nil || errB != nil {
-		return false
-	}
+func SameNumber(one, other string) bool { return Reaches(one)(other) }
+
+// Reaches is SameNumber for comparing one number with many.
+func Reaches(number string) func(other string) bool {
 	// The national form of a number is its international form less the country code.
-	a, b = strings.TrimLeft(a, "+0"), strings.TrimLeft(b, "+0")
-	const shortestLocal = 7
-	return a == b || min(len(a), len(b)) >= shortestLocal && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
+	significant := func(typed string) string {
+		number, _ := reduce(typed)
+		return strings.TrimLeft(number, "+0")
+	}
+	a := significant(number)
+	return func(other string) bool {
+		const shortestLocal = 7
+		b := significant(other)
+		return a != "" && a == b || min(len(a), len(b)) >= shortestLocal && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
+	}
 }

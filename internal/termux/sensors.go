@@ -33,9 +33,20 @@ type Reading struct {
 
 // units are Android's, by a word that makers put in the names. The first that fits counts.
 var units = [][2]string{
-	{"accel", "m/s²"}, {"gravity", "m/s²"}, {"gyro", "rad/s"}, {"rotation", ""}, {"magnet", "µT"}, {"light", "lx"},
-	{"pressure", "hPa"}, {"barometer", "hPa"}, {"proximity", "cm"}, {"temperature", "°C"}, {"humidity", "%"},
-	{"orientation", "°"}, {"step counter", "steps since the phone started"}, {"step_counter", "steps since the phone started"},
+	{"accel", "m/s²"},
+	{"gravity", "m/s²"},
+	{"gyro", "rad/s"},
+	{"rotation", ""},
+	{"magnet", "µT"},
+	{"light", "lx"},
+	{"pressure", "hPa"},
+	{"barometer", "hPa"},
+	{"proximity", "cm"},
+	{"temperature", "°C"},
+	{"humidity", "%"},
+	{"orientation", "°"},
+	{"step counter", "steps since the phone started"},
+	{"step_counter", "steps since the phone started"},
 }
 
 // ReadSensors reads, for each of these parts of a name, the sensor that has it.

@@ -15,7 +15,7 @@ import (
 // scripted is a phone whose commands all run one shell script.
 func scripted(t *testing.T, script string) *termux.Phone {
 	dir := t.TempDir()
-	for _, command := range []termux.Command{termux.BatteryStatus, termux.SMSList, termux.SMSSend} {
+	for _, command := range []termux.Command{termux.BatteryStatus, termux.SMSList, termux.SMSSend, termux.Dialog} {
 		faulttest.OK(t, os.WriteFile(filepath.Join(dir, string(command)), []byte("#!/bin/sh\n"+script), 0o700))
 	}
 	runner, err := proc.NewRunner(t.TempDir(), dir)
@@ -68,4 +68,9 @@ func TestNumbersAsPeopleTypeThem(t *testing.T) {
 		_, err := termux.Number(typed)
 		faulttest.Want(t, err, "bad_phone_number")
 	}
+}
+
+func TestSpeechThatIsNotMadeOut(t *testing.T) {
+	_, err := scripted(t, `echo '{"code":0,"text":"","error":"ERROR_UNKNOWN"}'`).Listen(t.Context(), "Speak")
+	faulttest.Want(t, err, "speech_not_understood")
 }

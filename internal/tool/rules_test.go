@@ -22,12 +22,12 @@ func TestRulesInTags(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"text":"你好吗"}`: `{"text":"你好吗","mode":"a","limit":5}`,
 		`{"text":"x","note":" ","mode":"b","limit":9,"level":0}`: `{"text":"x","note":" ","mode":"b","limit":9,"level":0}`,
-		`{"text":"four"}`:                    "text must have at most 3 characters",
-		`{"text":" \n"}`:                     "text must not be empty",
-		`{"text":"a\u0000"}`:                 "text must not hold a NUL",
-		`{"text":"x","mode":"c"}`:            `"enum":["a","b"]`,
-		`{"text":"x","limit":-1}`:            "limit must be from 1 to 9",
-		`{"text":"x","level":3}`:             "level must be from 0 to 2",
+		`{"text":"four"}`:                     "text must have at most 3 characters",
+		`{"text":" \n"}`:                      "text must not be empty",
+		`{"text":"a\u0000"}`:                  "text must not hold a NUL",
+		`{"text":"x","mode":"c"}`:             `"enum":["a","b"]`,
+		`{"text":"x","limit":-1}`:             "limit must be from 1 to 9",
+		`{"text":"x","level":3}`:              "level must be from 0 to 2",
 		`{"text":"x","labels":["ok","long"]}`: "labels must have at most 2 characters",
 	} {
 		preview, err := declared.Preview([]byte(arguments))

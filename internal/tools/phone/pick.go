@@ -101,8 +101,10 @@ func (r *recipient) check() (err error) {
 
 // find turns a name into its number, and returns the action of reaching it.
 func (k kit) find(ctx context.Context, caller tool.Caller, verb string, r *recipient) (tool.Action, error) {
-	name := k.Phone.NameOf(r.To)
-	if isName(r.To) {
+	var name string
+	if !isName(r.To) {
+		name = k.Phone.NameOf(r.To)
+	} else {
 		contacts, err := k.Phone.Contacts(ctx)
 		if err != nil {
 			return tool.Action{}, err
