@@ -41,6 +41,17 @@ test("a tap on a notification puts its card in front, paired or not, in a conver
   await turn;
 });
 
+test("the audit log tells of a call that a notification's button ran", async ({ page, daemon }) => {
+  await daemon.api("POST", "/api/tools/notify_send", {
+    text: "Loud?",
+    buttons: [{ tool: "android_set_volume", args: { percent: 20 } }],
+  });
+  const token = daemon.phone.state().Notifications[0].Buttons[0].Command.match(/joey-[\w-]+\.[\w-]+/)[0];
+  await daemon.api("POST", "/api/taps", { token });
+  await page.goto(`${daemon.link}/settings/audit`);
+  await expect(page.locator(".tool-card").first()).toContainText("A notification · you tapped its button");
+});
+
 test("a share waits as text until the owner asks about it", async ({ page, daemon }) => {
   const text = 'https://example.com/bread <img src="/x"> **now**';
   await page.goto((await daemon.api("POST", "/api/shares", { text })).link);

@@ -90,6 +90,19 @@ test("each result is shown as what it is, with nothing loaded from elsewhere", a
   await expect(page.locator(".prompt")).toHaveText("Show me");
 });
 
+test("the privacy log pages back", async ({ page, daemon }) => {
+  await daemon.restartOnPhone();
+  await useModel(daemon, (messages) => [
+    messages.at(-1).role === "user" ? calls(["location_get", {}]) : { content: "Here." },
+  ]);
+  await daemon.api("PATCH", "/api/settings", { permissions: { mode: "auto" } });
+  for (let i = 0; i < 32; i++) await daemon.api("POST", "/api/chat", { message: `place ${i}` });
+  await page.goto(`${daemon.link}/hub/privacy`);
+  await expect(page.getByText("32 conversations")).toBeVisible();
+  await button(page, "Show older").click();
+  await expect(page.locator("a.row .one-line")).toHaveText(Array.from({ length: 32 }, (_, i) => `place ${31 - i}`));
+});
+
 test.describe("in Chinese, in the dark", () => {
   test.use({ locale: "zh-CN", colorScheme: "dark" });
 

@@ -117,12 +117,13 @@ export function Sheet({ title, onClose, children }: Parent & { title: string; on
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     dialog.current?.showModal();
+    dialog.current?.focus(); // Else Close has it, and is ringed as if it were the thing to tap.
     const close = () => dialog.current?.close();
     addEventListener("hashchange", close);
     return () => removeEventListener("hashchange", close);
   }, []);
   return (
-    <dialog ref={dialog} class="sheet" aria-label={title} closedby="any" onClose={onClose}>
+    <dialog ref={dialog} class="sheet" aria-label={title} tabIndex={-1} closedby="any" onClose={onClose}>
       <header class="bar">
         <h2>{title}</h2>
         <IconButton icon={X} label={t("Close")} onClick={onClose} />

@@ -6,6 +6,7 @@ import {
   MessageSquareText,
   NotebookPen,
   Send,
+  Smartphone,
   Sparkles,
   Timer,
 } from "lucide-preact";
@@ -20,12 +21,15 @@ const battery: Example = [BatteryMedium, "Check my battery", "Runs at once"];
 
 const place: Example = [MapPin, "Where am I?", "Asks you first"];
 
+const snapshot: Example = [Smartphone, "How is my phone?", "Battery, storage and volumes"];
+
 const scripted: Example[] = [
   [Sparkles, "What can you do?", "A streamed answer"],
   battery,
   [Send, "Text Mum: I'm on my way", "Finds the contact, then asks"],
   place,
   [FileX, "Read missing.txt", "An honest failure"],
+  snapshot,
 ];
 
 const everyday: Example[] = [
@@ -34,6 +38,7 @@ const everyday: Example[] = [
   place,
   [Timer, "Set a timer for ten minutes", "Rings in the Clock app"],
   [NotebookPen, "Save a note: buy bread", "Kept in the workspace"],
+  snapshot,
 ];
 
 export function Welcome({ onPick }: { onPick(prompt: string): void }) {

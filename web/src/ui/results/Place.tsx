@@ -19,7 +19,8 @@ function mapLink(latitude: number, longitude: number): string {
 
 export function Place({ latitude, longitude, accuracy_m, age_seconds, stale }: Fix) {
   const degrees = (value: number) => ({ degrees: Math.abs(value).toFixed(5) });
-  const age = age_seconds < 1 ? t("A fresh fix") : t("{age} old when read", { age: duration(age_seconds * 1000) });
+  const age =
+    age_seconds < 1 ? t("Up to date when read") : t("{age} old when read", { age: duration(age_seconds * 1000) });
   return (
     <>
       <div class={stale ? "place stale" : "place"}>
@@ -34,7 +35,7 @@ export function Place({ latitude, longitude, accuracy_m, age_seconds, stale }: F
       {stale && (
         <p class="callout warn">
           <TriangleAlert />
-          {t("No new fix came. This is where the phone last was.")}
+          {t("No new position came. This is where the phone last was.")}
         </p>
       )}
       <a class="button" href={mapLink(latitude, longitude)} target="_blank" rel="noreferrer">

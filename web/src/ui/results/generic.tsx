@@ -15,9 +15,10 @@ const units: Record<string, (value: number) => string> = {
 };
 
 function worded([name, value]: [string, unknown]): [label: string, value: string] {
-  const words = name.split("_");
+  const words = (name === "dbm" ? "signal_dbm" : name).split("_");
   const unit = units[words.at(-1) ?? ""];
   if (unit && typeof value === "number") return [fieldName(words.slice(0, -1).join("_") || name), unit(value)];
+  if (Array.isArray(value) && !value.some(isObject)) return [fieldName(name), value.join(", ")];
   if (typeof value === "boolean") return [fieldName(name), t(value ? "Yes" : "No")];
   return [fieldName(name), typeof value === "string" ? fieldValue(name, value) : JSON.stringify(value)];
 }

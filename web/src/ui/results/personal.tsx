@@ -26,8 +26,8 @@ function Avatar({ name, icon: Icon = User }: { name?: string; icon?: LucideIcon 
 
 function Heading({ title, time }: { title: string; time?: string }) {
   return (
-    <div class="spread">
-      <strong class="one-line">{title}</strong>
+    <div class="spread heading">
+      <strong class="words">{title}</strong>
       {time && <small>{moment(time)}</small>}
     </div>
   );
