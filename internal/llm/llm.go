@@ -26,9 +26,11 @@ type Message struct {
 	Role Role   `json:"role"`
 	Text string `json:"text,omitempty"`
 	// Context is what the daemon tells the model with this message, such as the time.
-	Context   string `json:"context,omitempty"`
-	Reasoning string `json:"reasoning,omitempty"`
-	Calls     []Call `json:"calls,omitempty"`
+	Context string `json:"context,omitempty"`
+	// Images go with a user message.
+	Images    []Image `json:"images,omitempty"`
+	Reasoning string  `json:"reasoning,omitempty"`
+	Calls     []Call  `json:"calls,omitempty"`
 	// Answers is the call whose result a tool message holds, without its arguments.
 	Answers *Call `json:"answers,omitempty"`
 	// Private names the personal data that a tool message holds.
@@ -44,6 +46,17 @@ type Message struct {
 	encodedFor string
 	encoded    []byte
 }
+
+// Image is a picture, already scaled for a model.
+type Image struct {
+	// Path is where the workspace has it.
+	Path      string `json:"path"`
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
+// ImageTokens is about what one Image costs.
+const ImageTokens = 1200
 
 // Content is the message's text as a model reads it, with the daemon's words in brackets.
 func (m *Message) Content() string {
@@ -94,29 +107,6 @@ type Notice struct {
 	Failure bool   `json:"failure,omitempty"`
 }
 
-// Usage counts tokens.
-type Usage struct {
-	InputTokens  int  `json:"input_tokens"`
-	OutputTokens int  `json:"output_tokens"`
-	Estimated    bool `json:"estimated" doc:"The provider did not report the counts"`
-}
-
-// BytesPerToken is the rule of thumb for text that no tokenizer has seen.
-const BytesPerToken = 4
-
-// Estimate guesses the usage of an exchange from its size in bytes.
-func Estimate(sent, received int) Usage {
-	tokens := func(size int) int { return (size + BytesPerToken - 1) / BytesPerToken }
-	return Usage{InputTokens: tokens(sent), OutputTokens: tokens(received), Estimated: true}
-}
-
-// Add counts other into u.
-func (u *Usage) Add(other Usage) {
-	u.InputTokens += other.InputTokens
-	u.OutputTokens += other.OutputTokens
-	u.Estimated = u.Estimated || other.Estimated
-}
-
 // Request is everything that a model is shown.
 type Request struct {
 	System   string
@@ -124,6 +114,13 @@ type Request struct {
 	Tools    []*tool.Tool
 	// NoCalls asks for words only, while leaving the tools in the cached prefix.
 	NoCalls bool
+	// NoImages leaves the messages' pictures out, for a model that cannot see. Their Context names them.
+	NoImages bool
+	Sampling Sampling
+	// MaxOutput bounds the reply in tokens. With 0 that is left to the provider, where it allows that.
+	MaxOutput int
+	// SessionID is the conversation that pays, and that a provider's cache may go by. It may be empty.
+	SessionID string
 	// Sending, if set, is called before the request leaves for a provider. An error keeps it here.
 	Sending func(provider string) error
 }
