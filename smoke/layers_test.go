@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"tools"},
 	{"session"},
 	{"agent", "approval", "audit", "access", "usage", "schedule", "memory", "skill", "companion", "fleet", "backup", "doctor", "notify", "privacy"},
-	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "service", "netguard", "browser", "llm/"},
+	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "service", "picture", "netguard", "browser", "llm/"},
 	{"tool", "llm", "fault"},
 }
 

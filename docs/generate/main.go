@@ -63,7 +63,7 @@ func generate(dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	data := map[string]any{"API": api, "Tools": daemon.Tools.All(), "Keys": configKeys(), "Providers": llm.Providers, "Faults": faults, "Counters": usage.Counters}
+	data := map[string]any{"API": api, "Tools": daemon.Tools.All(), "Keys": configKeys(), "Providers": llm.Providers, "Faults": faults, "Counters": usage.Counters, "ModelCounters": usage.ModelCounters}
 	files := map[string][]byte{"openapi.json": api.Document}
 	for _, page := range pages.Templates() {
 		var text strings.Builder

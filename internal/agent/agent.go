@@ -37,18 +37,15 @@ const sumUp = "You have used all the steps of this turn and can call no more too
 
 // Conversation is what the loop reads and adds to.
 type Conversation interface {
-	Request() llm.Request
+	// Ask returns the next reply, as llm.Model's Stream does. With noCalls it asks for words only.
+	Ask(ctx context.Context, noCalls bool) (*llm.Message, error)
 	Append(*llm.Message)
 	// Act runs a reply's calls and appends a result for each, with note after the last.
 	Act(ctx context.Context, reply *llm.Message, tried map[string]tool.Status, note string) []tool.Record
 }
 
 // Loop runs turns.
-type Loop struct {
-	Model    llm.Model
-	MaxSteps int
-	OnDelta  func(llm.Delta)
-}
+type Loop struct{ MaxSteps int }
 
 // Outcome is how a turn ended.
 type Outcome struct {
@@ -80,15 +77,14 @@ func (l Loop) Run(ctx context.Context, conversation Conversation) Outcome {
 	seen := newProgress()
 
 	for step := 1; ; step++ {
-		request := conversation.Request()
-		request.NoCalls = step > l.MaxSteps
-		reply, err := l.Model.Stream(ctx, request, l.OnDelta)
+		last := step > l.MaxSteps
+		reply, err := conversation.Ask(ctx, last)
 		used.Add(reply.Usage)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			reason, notice := cancelled(ctx)
 			return end(reply, reason, notice)
-		case request.NoCalls:
+		case last:
 			// The tally is the daemon's, so it holds even if the summary fails or flatters.
 			return end(reply, StepLimit, &llm.Notice{Code: string(StepLimit), Message: fmt.Sprintf(
 				"This turn reached its limit of %d steps, with %d of %d tool calls successful. Send a message to go on.",

@@ -15,7 +15,7 @@ import (
 	"joey/internal/audit"
 	"joey/internal/config"
 	"joey/internal/event"
-	"joey/internal/llm"
+	"joey/internal/llm/catalog"
 	"joey/internal/llm/router"
 	"joey/internal/llm/scripted"
 	"joey/internal/notify"
@@ -28,6 +28,7 @@ import (
 	"joey/internal/tools/files"
 	"joey/internal/tools/health"
 	"joey/internal/tools/meta"
+	"joey/internal/tools/models"
 	"joey/internal/tools/phone"
 	"joey/internal/tools/shell"
 	"joey/internal/usage"
@@ -73,33 +74,34 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File) er
 		},
 	})
 	doctor := device.Doctor(a.options.Mock, func(context.Context) bool { return true })
+	routing := router.Options{Config: settings, Redactor: a.options.Redactor, Catalog: catalog.New(string(device.Home)), Ledger: meter}
+	if a.options.Mock {
+		routing.StandIn = scripted.Model{Pace: mockPace, NewID: store.NewID}
+	}
+	routes, working := router.New(routing), a.watchWork(ctx)
+	a.sessions = session.New(session.Options{
+		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Models: routes, Workspace: space,
+		Confirm: gate.Confirm, Config: settings.Get, Now: zone.Now, Working: working,
+	})
 	if err := a.Tools.Add(slices.Concat(
-		meta.Tools(a.Tools, log, gate, func() int { return session.PageSize(settings.Get().LLM.ContextWindow) }),
+		meta.Tools(a.Tools, log, gate, session.LargestPage),
 		files.Tools(space),
 		[]*tool.Tool{shell.Tool(device.Runner, space)},
 		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
 		health.Tools(doctor, a.wakeLock.Held),
+		meta.TodoTools(a.sessions),
+		models.Tools(routes, space, a.store),
 	)...); err != nil {
 		return err
 	}
-
-	models := router.New(settings, a.options.Redactor)
-	var model llm.Model = models
-	if a.options.Mock {
-		model = scripted.Model{Pace: mockPace, NewID: store.NewID}
-	}
-	working := a.watchWork()
-	a.sessions = session.New(session.Options{
-		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Model: model, Config: settings.Get, Now: zone.Now, Working: working,
-	})
 	a.closers = append(a.closers, func() error {
-		defer models.Close()
+		defer routes.Close()
 		return a.sessions.Close()
 	})
 	a.Server = server.New(server.Options{
 		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
 		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
-		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: models, Redact: redact,
+		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: routes, Redact: redact,
 		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, OnSettings: a.wakeLock.Refresh,
 	})
 
@@ -110,13 +112,16 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File) er
 }
 
 // watchWork returns what each piece of work calls, to keep the phone awake and to tidy up after it.
-func (a *App) watchWork() func() (done func()) {
+func (a *App) watchWork(ctx context.Context) func() (done func()) {
+	ctx, stop := context.WithCancel(ctx)
 	tidy := time.AfterFunc(tidyAfter, func() {
 		a.pulse.Load().Touch()
+		_ = a.store.IndexMessages(ctx) // A search catches up too, and reports what is wrong.
 		debug.FreeOSMemory()
 	})
 	a.closers = append(a.closers, func() error {
 		tidy.Stop()
+		stop()
 		return nil
 	})
 	return func() func() {

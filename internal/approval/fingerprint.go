@@ -10,8 +10,8 @@ import (
 	"joey/internal/tool"
 )
 
-// confirm takes a fingerprint, if the owner has asked for that.
-func (g *Gate) confirm(ctx context.Context, reason string) error {
+// Confirm takes a fingerprint, if the owner has asked for that.
+func (g *Gate) Confirm(ctx context.Context, reason string) error {
 	if !g.options.Config().Permissions.Fingerprint {
 		return nil
 	}
@@ -22,7 +22,7 @@ func (g *Gate) confirm(ctx context.Context, reason string) error {
 func (g *Gate) confirmAnswer(ctx context.Context, id string, decision tool.Decision) error {
 	for _, card := range g.cards.list() {
 		if card.ID == id && card.Risk == tool.Danger && slices.Contains([]tool.Decision{AllowOnce, AllowSession, AllowAlways}, decision) {
-			return g.confirm(ctx, card.Summary)
+			return g.Confirm(ctx, card.Summary)
 		}
 	}
 	return nil
@@ -35,7 +35,7 @@ func (g *Gate) confirmLimits(ctx context.Context, id string, limits Limits) erro
 	for _, grant := range grants {
 		if grant.ID == id && Effect(grant.Effect) == Allow && grant.Subject != "" &&
 			(wider(grant.ExpiresAt, store.Millis(limits.ExpiresAt)) || wider(grant.DailyLimit, int64(limits.DailyLimit))) {
-			return g.confirm(ctx, "Widen the permission for "+tool.Visible(grant.Subject))
+			return g.Confirm(ctx, "Widen the permission for "+tool.Visible(grant.Subject))
 		}
 	}
 	return err

@@ -33,6 +33,7 @@ const (
 	ByMode  tool.Decision = "mode"
 	ByGrant tool.Decision = "grant"
 	ByRule  tool.Decision = "rule"
+	ByPlan  tool.Decision = "plan"
 	ByTap   tool.Decision = "tap"
 	Expired tool.Decision = "expired"
 )
@@ -110,6 +111,8 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 		return undecided(err)
 	case maybeDone:
 		return tool.Verdict{Ask: forMaybeDone}
+	case call.Fingerprint == caller.Approved:
+		return tool.Verdict{Decision: ByPlan}
 	case call.Repeat && call.Tool.Once:
 		return tool.Verdict{Ask: forRepeat}
 	case call.Action.AlwaysAsk:

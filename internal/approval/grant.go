@@ -90,7 +90,7 @@ func (g *Gate) Grant(ctx context.Context, t *tool.Tool, terms Terms) (id string,
 		return "", err
 	}
 	if terms.Effect == Allow && t.Risk == tool.Danger {
-		if err := g.confirm(ctx, "Always allow: "+t.Title+", for "+tool.Visible(terms.Subject)); err != nil {
+		if err := g.Confirm(ctx, "Always allow: "+t.Title+", for "+tool.Visible(terms.Subject)); err != nil {
 			return "", err
 		}
 	}

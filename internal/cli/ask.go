@@ -21,7 +21,7 @@ import (
 
 func askCommand(g *globals) *cobra.Command {
 	var request server.ChatRequest
-	var resume, voice bool
+	var resume, voice, plan bool
 	out := &printer{}
 	command := &cobra.Command{
 		Use:   "ask [message]",
@@ -43,6 +43,9 @@ func askCommand(g *globals) *cobra.Command {
 			daemon, err := g.reach(ctx)
 			if err != nil {
 				return err
+			}
+			if plan {
+				request.Mode = "plan"
 			}
 			if resume {
 				var latest server.List[session.Session]
@@ -67,6 +70,7 @@ func askCommand(g *globals) *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&out.asJSON, "json", false, "print each event as one line of JSON")
+	command.Flags().BoolVar(&plan, "plan", false, "show a plan, and run nothing")
 	command.Flags().BoolVar(&voice, "voice", false, "listen for the message, and speak the answer")
 	command.Flags().StringVarP(&request.SessionID, "session", "s", "", "go on in the conversation with this ID")
 	command.Flags().BoolVarP(&resume, "continue", "c", false, "go on in the latest conversation")

@@ -55,7 +55,7 @@ func (p *printer) print(kind string, data []byte) {
 		p.midLine = !strings.HasSuffix(text, "\n")
 		return
 	}
-	if kind != "thinking" {
+	if kind != "thinking" && kind != "answered" {
 		p.endLine()
 	}
 	switch kind {
@@ -77,7 +77,16 @@ func (p *printer) print(kind string, data []byte) {
 		default:
 			aside("✗ %s: %s. %s", summary, call.Result.Status, call.Result.Error)
 		}
-	case "notice", "error":
+	case "plan":
+		for _, call := range decode[session.Plan](data).Calls {
+			aside("• %s", strings.TrimSpace(call.Summary+" "+call.Problem))
+		}
+		aside("Nothing has run. Approve or edit the plan in the page.")
+	case "todo":
+		for _, item := range decode[session.Todos](data).Items {
+			aside("[%s] %s", map[string]string{"pending": " ", "doing": "…", "done": "x"}[item.Status], item.Text)
+		}
+	case "notice", "error", "status":
 		aside("joey: %s", decode[session.Remark](data).Message)
 	}
 }

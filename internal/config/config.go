@@ -7,6 +7,9 @@ package config
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"joey/internal/llm"
@@ -27,15 +30,45 @@ type Settings struct {
 	Agent       Agent       `json:"agent,omitzero" required:"false"`
 	Server      Server      `json:"server,omitzero" required:"false"`
 	Identity    Identity    `json:"identity,omitzero" required:"false"`
+	Budget      Budget      `json:"budget,omitzero" required:"false"`
 	Power       Power       `json:"power,omitzero" required:"false"`
 }
 
 // LLM is the model in use.
 type LLM struct {
 	llm.Endpoint
-	ContextWindow int            `json:"context_window,omitempty" doc:"The model's context in tokens. It bounds the tools offered and the size of a result page. For Groq the default is 8000, to fit its free plan."`
-	Timeout       int            `json:"timeout,omitempty" doc:"Seconds that a reply may make no progress."`
-	Fallback      []llm.Endpoint `json:"fallback,omitempty" reserved:"true" hidden:"true"`
+	ContextWindow int                        `json:"context_window,omitempty" doc:"The context in tokens that Joey keeps this model within. Unset, it is the model's own up to 200,000, or 32,768 if that is not known; for Groq 8,000, to fit its free plan."`
+	Timeout       int                        `json:"timeout,omitempty" doc:"Seconds that a reply may make no progress."`
+	Fallback      []llm.Endpoint             `json:"fallback,omitempty" doc:"The models to try, in order, when this one fails. Each has the first four keys above."`
+	Routes        map[llm.Route]llm.Endpoint `json:"routes,omitempty" doc:"A model, in the same form, for each of cheap, summary, vision, embedding and speech. An empty one removes the route."`
+	Models        map[string]Model           `json:"models,omitempty" doc:"By provider/model, your own context, output, price, vision, reasons, samples and sampling. They outrank the catalogue's."`
+	Compact       bool                       `json:"compact,omitempty" doc:"Send only a summary and the last 8 messages, to the cheap model, for at most 512 tokens of reply."`
+	CatalogURL    string                     `json:"catalog_url,omitempty" doc:"Where a refresh gets limits and prices, in the format of models.dev, which is the default."`
+}
+
+// Model is what the owner says about one model.
+type Model struct {
+	llm.Facts
+	Sampling llm.Sampling `json:"sampling,omitzero" required:"false"`
+}
+
+// EachSpare lets edit change each endpoint but the main one. It is given the name of its key in the file.
+func (l *LLM) EachSpare(edit func(key string, endpoint *llm.Endpoint)) {
+	l.Fallback, l.Routes = slices.Clone(l.Fallback), maps.Clone(l.Routes)
+	for i := range l.Fallback {
+		edit(fmt.Sprintf("llm.fallback[%d]", i), &l.Fallback[i])
+	}
+	for _, route := range slices.Sorted(maps.Keys(l.Routes)) {
+		endpoint := l.Routes[route]
+		edit("llm.routes."+string(route), &endpoint)
+		l.Routes[route] = endpoint
+	}
+}
+
+// Budget bounds a day's spending, in US dollars, by the owner's time zone.
+type Budget struct {
+	DailyUSD   float64 `json:"daily_usd,omitempty" minimum:"0" doc:"Once a day has cost this much, the cheap model answers."`
+	CeilingUSD float64 `json:"ceiling_usd,omitempty" minimum:"0" doc:"No call is made that would take a day past this, except to a model that is known to be free."`
 }
 
 // Mode is how freely the agent may use tools.
@@ -71,7 +104,8 @@ type Power struct {
 
 // Agent bounds a turn.
 type Agent struct {
-	MaxSteps int `json:"max_steps,omitempty" doc:"Rounds of tool calls in one turn, before the model must sum up."`
+	MaxSteps    int  `json:"max_steps,omitempty" doc:"Rounds of tool calls in one turn, before the model must sum up."`
+	ModelTitles bool `json:"model_titles,omitempty" doc:"Have the cheap model name each conversation. Otherwise its first words do."`
 }
 
 // Server configures the HTTP door.
@@ -80,9 +114,13 @@ type Server struct {
 	Hosts           []string `json:"hosts,omitempty" doc:"Host names to answer to besides localhost, such as an HTTPS proxy's."`
 }
 
-// Identity describes the owner's surroundings.
+// Identity is who the agent is, and where.
 type Identity struct {
-	Timezone string `json:"timezone,omitempty" doc:"A zone such as Europe/Berlin. Unset, Joey follows the device."`
+	Name        string `json:"name,omitempty" doc:"What the agent calls itself."`
+	Personality string `json:"personality,omitempty" doc:"How it should behave, in up to 2,000 characters."`
+	Greeting    string `json:"greeting,omitempty" doc:"What the page says at the start of a conversation."`
+	Language    string `json:"language,omitempty" doc:"The language to answer in. Unset, it is that of each message."`
+	Timezone    string `json:"timezone,omitempty" doc:"A zone such as Europe/Berlin. Unset, Joey follows the device."`
 }
 
 // Network is read at start.
@@ -100,8 +138,7 @@ type Telegram struct {
 
 // WithDefaults fills in what the file leaves out.
 func (c Config) WithDefaults() Config {
-	preset, _ := llm.FindProvider(c.LLM.Provider)
-	c.LLM.ContextWindow = cmp.Or(c.LLM.ContextWindow, preset.Window, 32768)
+	c.Identity.Name = cmp.Or(c.Identity.Name, "Joey")
 	c.LLM.Timeout = cmp.Or(c.LLM.Timeout, 180)
 	c.Permissions.Mode = cmp.Or(c.Permissions.Mode, Approve)
 	c.Power.WakeLock = cmp.Or(c.Power.WakeLock, WakeAuto)
@@ -118,7 +155,6 @@ func (c Config) Unused() []string {
 			keys = append(keys, key)
 		}
 	}
-	add("llm.fallback", len(c.LLM.Fallback) > 0)
 	add("network.allow_private", len(c.Network.AllowPrivate) > 0)
 	add("telegram", c.Telegram.BaseURL != "" || len(c.Telegram.AllowedChats) > 0)
 	add("mcpServers", len(c.MCPServers) > 0)

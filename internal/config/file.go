@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -65,9 +66,13 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	if err := change(&c.Settings); err != nil {
 		return err
 	}
-	if secret.IsMask(c.LLM.APIKey) {
-		c.LLM.APIKey = ""
+	unmask := func(_ string, endpoint *llm.Endpoint) {
+		if secret.IsMask(endpoint.APIKey) {
+			endpoint.APIKey = ""
+		}
 	}
+	unmask("", &c.LLM.Endpoint)
+	c.LLM.EachSpare(unmask)
 	if err := c.normalise(); err != nil {
 		return err
 	}
@@ -83,6 +88,11 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 
 // Key returns the stored key for an endpoint's server.
 func (f *File) Key(e llm.Endpoint) string { return f.vault.Get(keyName(e)) }
+
+// SpareKey is Key for a fallback or a route, which may have a key of its own.
+func (f *File) SpareKey(e llm.Endpoint) string { return cmp.Or(f.vault.Get(spareKeyName(e)), f.Key(e)) }
+
+func spareKeyName(e llm.Endpoint) string { return keyName(e) + " " + e.Model }
 
 // ForgetKey deletes the stored key for an endpoint's server.
 func (f *File) ForgetKey(ctx context.Context, e llm.Endpoint) error {
@@ -127,12 +137,14 @@ func (f *File) moveSecrets(ctx context.Context, c *Config) (moved bool, err erro
 			*value, moved = "", true
 		}
 	}
-	for i := range c.LLM.Fallback {
-		// Two entries for one server may hold two keys, and neither may be lost.
-		entry := &c.LLM.Fallback[i]
-		move(keyName(*entry)+" "+entry.Model, &entry.APIKey)
-	}
 	move(keyName(c.LLM.Endpoint), &c.LLM.APIKey)
+	c.LLM.EachSpare(func(_ string, entry *llm.Endpoint) {
+		// Two entries for one server may hold two keys, and neither may be lost.
+		if f.SpareKey(*entry) == "" {
+			move(keyName(*entry), &entry.APIKey)
+		}
+		move(spareKeyName(*entry), &entry.APIKey)
+	})
 	move("telegram", &c.Telegram.Token)
 	return moved, err
 }

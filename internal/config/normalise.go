@@ -16,9 +16,6 @@ import (
 	"joey/internal/llm"
 )
 
-// otherProtocols are providers that a config may name, though Joey cannot call them yet.
-var otherProtocols = []string{"anthropic", "ollama"}
-
 func invalid(key, problem, fix string) error {
 	return &fault.Error{Kind: fault.Invalid, Code: "config_value", Message: fmt.Sprintf("A setting cannot be used: %s.", key+" "+problem), Fix: fix}
 }
@@ -35,8 +32,9 @@ func (c *Config) normalise() error {
 		oneOf("power.wake_lock", &c.Power.WakeLock, WakeAuto, WakeSaver, WakeAlways),
 		normaliseZone(&c.Identity.Timezone),
 	}
-	for i := range c.LLM.Fallback {
-		errs = append(errs, NormaliseEndpoint(fmt.Sprintf("llm.fallback[%d]", i), &c.LLM.Fallback[i]))
+	errs = append(errs, c.LLM.normalise(), c.Identity.normalise())
+	if c.Budget.DailyUSD < 0 || c.Budget.CeilingUSD < 0 {
+		errs = append(errs, invalid("budget", "is negative", "Give an amount in dollars, or 0 for no limit."))
 	}
 	for i := range c.Server.Hosts {
 		errs = append(errs, normaliseHost(&c.Server.Hosts[i]))
@@ -64,7 +62,10 @@ func within(key string, value, least, most int) error {
 func NormaliseEndpoint(key string, e *llm.Endpoint) error {
 	e.Provider, e.Model = strings.ToLower(trim(e.Provider)), trim(e.Model)
 	e.APIKey = trim(strings.TrimPrefix(trim(e.APIKey), "Bearer "))
-	e.BaseURL = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(trim(e.BaseURL), "/"), "/chat/completions"), "/")
+	e.BaseURL = strings.TrimRight(trim(e.BaseURL), "/")
+	for _, operation := range []string{"/chat/completions", "/messages", "/responses", "/api/chat"} {
+		e.BaseURL = strings.TrimRight(strings.TrimSuffix(e.BaseURL, operation), "/")
+	}
 	if e.Provider == "" && e.BaseURL != "" {
 		e.Provider = llm.Custom
 	}
@@ -74,7 +75,7 @@ func NormaliseEndpoint(key string, e *llm.Endpoint) error {
 	switch {
 	case e.Provider == "" && e.APIKey != "":
 		return invalid(key+".api_key", "is set without a provider", "Set "+key+".provider too.")
-	case e.Provider != "" && !known && !slices.Contains(otherProtocols, e.Provider):
+	case e.Provider != "" && !known:
 		var ids []string
 		for _, preset := range llm.Providers {
 			ids = append(ids, preset.ID)

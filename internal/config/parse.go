@@ -81,7 +81,7 @@ func broken(path string, text []byte, err error) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		// The decoder's path includes the Go names of embedded structs.
-		key := strings.NewReplacer("Settings.", "", "Endpoint.", "").Replace(mismatch.Field)
+		key := strings.NewReplacer("Settings.", "", "Endpoint.", "", "Facts.", "").Replace(mismatch.Field)
 		if key == "" {
 			key = "the file"
 		}
@@ -111,6 +111,10 @@ func Describe(t reflect.Type) string {
 		return "text in double quotes"
 	case reflect.Int, reflect.Int64:
 		return "a whole number"
+	case reflect.Float64:
+		return "a number"
+	case reflect.Bool:
+		return "true or false"
 	case reflect.Slice:
 		return "a list in [ ]"
 	}

@@ -28,21 +28,26 @@ type Message struct {
 	// Context is what the daemon tells the model with this message, such as the time.
 	Context string `json:"context,omitempty"`
 	// Images go with a user message.
-	Images    []Image `json:"images,omitempty"`
-	Reasoning string  `json:"reasoning,omitempty"`
-	Calls     []Call  `json:"calls,omitempty"`
+	Images []Image `json:"images,omitempty"`
+	// Attached are the workspace paths of all that came with it, which its Context names.
+	Attached  []string `json:"attached,omitempty"`
+	Reasoning string   `json:"reasoning,omitempty"`
+	Calls     []Call   `json:"calls,omitempty"`
 	// Answers is the call whose result a tool message holds, without its arguments.
 	Answers *Call `json:"answers,omitempty"`
 	// Private names the personal data that a tool message holds.
 	Private string `json:"private,omitempty"`
 	// Origin is the provider and model that wrote an assistant message.
 	Origin string `json:"origin,omitempty"`
+	// Detour says why it was not the first model of the chain that wrote it.
+	Detour string `json:"detour,omitempty"`
 	// Opaque is reasoning state that only the origin may get back.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
 	Usage  Usage           `json:"usage,omitzero"`
 	// Notice is the daemon's own word on why the turn ended here.
 	Notice *Notice `json:"notice,omitempty"`
 
+	tokens     int
 	encodedFor string
 	encoded    []byte
 }
@@ -68,6 +73,18 @@ func (m *Message) Content() string {
 		content += "\n\n[Note from the app: " + m.Notice.Message + "]"
 	}
 	return strings.TrimLeft(content, "\n")
+}
+
+// Tokens is about how much of a context the message takes.
+func (m *Message) Tokens() int {
+	if m.tokens == 0 {
+		const framing = 8
+		m.tokens = framing + Tokens(m.Content()) + len(m.Images)*ImageTokens
+		for _, call := range m.Calls {
+			m.tokens += framing + Tokens(call.Name+call.Arguments)
+		}
+	}
+	return m.tokens
 }
 
 // Encoded returns the message in a provider's form, calling encode only once per origin,
@@ -107,6 +124,19 @@ type Notice struct {
 	Failure bool   `json:"failure,omitempty"`
 }
 
+// Route is a kind of work that can have a model of its own.
+type Route string
+
+// The routes.
+const (
+	Main      Route = ""
+	Cheap     Route = "cheap"
+	Summary   Route = "summary"
+	Vision    Route = "vision"
+	Embedding Route = "embedding"
+	Speech    Route = "speech"
+)
+
 // Request is everything that a model is shown.
 type Request struct {
 	System   string
@@ -121,6 +151,13 @@ type Request struct {
 	MaxOutput int
 	// SessionID is the conversation that pays, and that a provider's cache may go by. It may be empty.
 	SessionID string
+	// Job is the automation that pays, if any.
+	Job string
+	// Route says which chain of models answers, and First, if set, goes before the main one.
+	Route Route
+	First Endpoint
+	// CanShrink means that the caller would rather shorten a request that overflows than have another model try.
+	CanShrink bool
 	// Sending, if set, is called before the request leaves for a provider. An error keeps it here.
 	Sending func(provider string) error
 }
@@ -137,6 +174,14 @@ func (r Request) Announce(provider string) error {
 type Delta struct {
 	Text      string
 	Reasoning bool
+	// Status, instead of text, says why the reply is late or comes from another model.
+	Status *Status
+}
+
+// Status is news of a request that is under way.
+type Status struct {
+	Code    string `json:"code" enum:"offline,retry,fallback,budget,summarising"`
+	Message string `json:"message"`
 }
 
 // ErrCutOff is a reply that reached the model's output limit.

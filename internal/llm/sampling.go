@@ -1,6 +1,9 @@
 package llm
 
-import "cmp"
+import (
+	"cmp"
+	"reflect"
+)
 
 // Sampling is how a model picks its words. What is not set is not sent.
 type Sampling struct {
@@ -28,3 +31,6 @@ func (s Sampling) Over(base Sampling) Sampling {
 		ReasoningEffort: cmp.Or(s.ReasoningEffort, base.ReasoningEffort), PreserveThinking: cmp.Or(s.PreserveThinking, base.PreserveThinking),
 	}
 }
+
+// IsZero reports whether nothing is set.
+func (s Sampling) IsZero() bool { return reflect.ValueOf(s).IsZero() }

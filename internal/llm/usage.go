@@ -1,5 +1,11 @@
 package llm
 
+import (
+	"unicode/utf8"
+
+	"joey/internal/tool"
+)
+
 // Usage counts tokens, and what they cost.
 type Usage struct {
 	InputTokens      int     `json:"input_tokens" doc:"With the cached ones"`
@@ -32,4 +38,28 @@ func (u *Usage) Add(other Usage) {
 	u.USD += other.USD
 	u.PricedCalls += other.PricedCalls
 	u.UnpricedCalls += other.UnpricedCalls
+}
+
+// Tokens guesses the size of a text. Chinese, at three bytes a character, has about a token for each.
+func Tokens(text string) int {
+	characters := utf8.RuneCountInString(text)
+	return (characters+BytesPerToken-1)/BytesPerToken + (len(text)-characters)*3/8
+}
+
+// ToolTokens guesses the size of a tool's declaration.
+func ToolTokens(t *tool.Tool) int {
+	const framing = 80
+	return (framing + len(t.Name) + len(t.Doc) + len(t.Schema())) / BytesPerToken
+}
+
+// Tokens guesses the size of a request.
+func (r Request) Tokens() int {
+	size := Tokens(r.System)
+	for _, t := range r.Tools {
+		size += ToolTokens(t)
+	}
+	for _, message := range r.Messages {
+		size += message.Tokens()
+	}
+	return size
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"joey/internal/event"
-	"joey/internal/fault"
+	"joey/internal/llm"
 	"joey/internal/session"
 )
 
@@ -15,12 +15,16 @@ const eventStream = "text/event-stream"
 
 // ChatRequest is a message to the agent.
 type ChatRequest struct {
-	Message   string `json:"message" doc:"Up to 1 MiB"`
-	SessionID string `json:"session_id,omitempty" doc:"Leave out to start a conversation"`
-	Mode      string `json:"mode,omitempty" enum:"act,plan" doc:"This version refuses plan"`
-	Key       string `json:"key,omitempty" pattern:"^[A-Za-z0-9-]{16,64}$" doc:"A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID"`
-	Piped     string `json:"piped,omitempty" doc:"Text from elsewhere to add to the message. It marks the conversation as holding outside text"`
-	ShareID   string `json:"share_id,omitempty" doc:"An inbox item to add to the message in the same way. It then leaves the inbox"`
+	Message     string            `json:"message" doc:"Up to 1 MiB"`
+	SessionID   string            `json:"session_id,omitempty" doc:"Leave out to start a conversation"`
+	Mode        string            `json:"mode,omitempty" enum:"act,plan" doc:"plan ends the turn with a plan, and runs nothing"`
+	Sampling    llm.Sampling      `json:"sampling,omitzero" required:"false" doc:"For this message alone"`
+	Settings    *session.Choices `json:"settings,omitempty" doc:"The conversation's, from this message on"`
+	Attachments []string          `json:"attachments,omitempty" doc:"Up to 10 paths in the workspace, as POST /api/uploads returns them"`
+	Replace     string            `json:"replace,omitempty" doc:"A turn to drop, with all after it. With an empty message, its own is sent again"`
+	Key         string            `json:"key,omitempty" pattern:"^[A-Za-z0-9-]{16,64}$" doc:"A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID"`
+	Piped       string            `json:"piped,omitempty" doc:"Text from elsewhere to add to the message. It marks the conversation as holding outside text"`
+	ShareID     string            `json:"share_id,omitempty" doc:"An inbox item to add to the message in the same way. It then leaves the inbox"`
 }
 
 type transcriptInput struct {
@@ -36,10 +40,6 @@ type stopInput struct {
 func (s *Server) chatRoutes() {
 	raw(s, "POST /api/chat", "Send a message and stream its turn, which goes on if the client leaves", eventStream, s.chat)
 	raw(s, "GET /api/events", "Stream everything live; Last-Event-ID resumes", eventStream, s.events)
-	route(s, "GET /api/sessions", "List conversations, latest first", func(ctx context.Context, in *Paged) (List[session.Session], error) {
-		items, next, err := s.Sessions.List(ctx, in.Cursor, in.Limit)
-		return List[session.Session]{items, next}, err
-	})
 	route(s, "GET /api/sessions/{id}/messages", "Read a conversation, going back from its end",
 		func(ctx context.Context, in *transcriptInput) (*session.Transcript, error) {
 			return s.Sessions.Transcript(ctx, in.ID, in.Cursor, in.Limit)
@@ -50,15 +50,13 @@ func (s *Server) chatRoutes() {
 }
 
 func (s *Server) chat(ctx context.Context, in *withBody[ChatRequest]) (http.HandlerFunc, error) {
-	if in.Body.Mode == "plan" {
-		return nil, &fault.Error{
-			Kind:    fault.Unsupported,
-			Code:    "plan_mode",
-			Message: "This version has no plan mode, so the message was not sent.",
-			Fix:     "Leave out mode.",
-		}
+	if err := cleanSettings(in.Body.Settings); err != nil {
+		return nil, err
 	}
-	prompt := session.Prompt{SessionID: in.Body.SessionID, Text: in.Body.Message, Source: source(ctx), Key: in.Body.Key}
+	prompt := session.Prompt{
+		SessionID: in.Body.SessionID, Text: in.Body.Message, Source: source(ctx), Key: in.Body.Key, Plan: in.Body.Mode == "plan",
+		Sampling: in.Body.Sampling, Settings: in.Body.Settings, Attachments: in.Body.Attachments, Replace: in.Body.Replace,
+	}
 	if in.Body.Piped != "" {
 		prompt.Text, prompt.Outside = prompt.Text+"\n\n"+in.Body.Piped, "piped text"
 	}

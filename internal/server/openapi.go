@@ -23,6 +23,10 @@ var eventKinds = []struct {
 	{session.Started{}, "A queued turn has begun."},
 	{session.Thinking{}, "A piece of the model's reasoning."},
 	{session.Text{}, "A piece of the answer."},
+	{session.Status{}, "The reply is late, or another model is asked, and this is why."},
+	{session.Answered{}, "A reply has ended: who wrote it, and what it used."},
+	{session.Plan{}, "A plan waits for the owner."},
+	{session.Todos{}, "The task list has changed."},
 	{session.ToolStart{}, "The model has asked for a call, which may yet be denied."},
 	{approval.Card{}, "A card waits for the owner."},
 	{approval.Settled{}, "A card was answered, expired or withdrawn."},
@@ -32,6 +36,7 @@ var eventKinds = []struct {
 	{session.Remark{}, "The turn is ending early, and this is why."},
 	{session.Failure{}, "The turn has failed: the cause and the fix."},
 	{session.Done{}, "Last in a turn."},
+	{session.Changed{}, "A conversation has been renamed, pinned, set up, summarised or deleted, or its plan edited."},
 	{notify.InboxChanged{}, "The inbox has gained or lost an item."},
 	{event.Reset{}, "Events were missed. Load the state again."},
 }

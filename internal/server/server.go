@@ -91,6 +91,8 @@ func New(options Options) *Server {
 	s.openAPI = sync.OnceValue(s.describe)
 
 	s.chatRoutes()
+	s.sessionRoutes()
+	s.modelRoutes()
 	s.approvalRoutes()
 	s.toolRoutes()
 	s.settingsRoutes()

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"runtime"
@@ -68,6 +69,14 @@ func (s *Server) metrics(ctx context.Context, _ *nothing) (http.HandlerFunc, err
 		}
 		registry.MustRegister(family)
 	}
+	models, _, unread := s.Meter.ByModel(ctx)
+	for _, counter := range usage.ModelCounters {
+		family := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "joey_" + counter.Name + "_total", Help: counter.Help}, []string{counter.Label})
+		for _, model := range models {
+			family.WithLabelValues(model.Name).Add(counter.Of(model.Cost))
+		}
+		registry.MustRegister(family)
+	}
 	gauge := func(name, help string, labels prometheus.Labels, value float64) {
 		registry.MustRegister(prometheus.NewGaugeFunc(
 			prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, func() float64 { return value }))
@@ -75,5 +84,5 @@ func (s *Server) metrics(ctx context.Context, _ *nothing) (http.HandlerFunc, err
 	gauge("joey_build_info", "The running version.", prometheus.Labels{"version": s.Version}, 1)
 	gauge("joey_approvals_waiting", "Cards that wait for the owner.", nil, float64(len(s.Gate.Cards())))
 	gauge("joey_database_bytes", "The size of the database on disk.", nil, float64(s.Store.Size()))
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}).ServeHTTP, err
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true}).ServeHTTP, cmp.Or(err, unread)
 }

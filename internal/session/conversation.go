@@ -28,9 +28,14 @@ type conversation struct {
 	// unsaved turns have ended, but their end is still pending.
 	unsaved []*turn
 	loaded  bool
+	// history is what no summary covers.
 	history []*llm.Message
-	outside string
-	offered []string
+	// preamble is the summary as messages.
+	preamble []*llm.Message
+	measured measure
+	state    state
+	outside  string
+	offered  []string
 	// private names the kinds of personal data in the history.
 	private []string
 }
@@ -39,19 +44,26 @@ func (c *conversation) load(ctx context.Context) error {
 	if c.loaded {
 		return nil
 	}
-	bodies, err := c.Store.Read.History(ctx, c.id)
+	history, err := c.messagesAfter(ctx, c.state.SummarisedTo)
 	if err != nil {
 		return err
 	}
-	history := make([]*llm.Message, len(bodies))
-	for i, body := range bodies {
-		if err := json.Unmarshal([]byte(body), &history[i]); err != nil {
-			return err
-		}
-		c.notePrivate(history[i])
+	for _, message := range history {
+		c.notePrivate(message)
 	}
 	c.history, c.loaded = history, true
 	return nil
+}
+
+func (c *conversation) messagesAfter(ctx context.Context, id int64) ([]*llm.Message, error) {
+	bodies, err := c.Store.Read.History(ctx, db.HistoryParams{SessionID: c.id, ID: id})
+	messages := make([]*llm.Message, len(bodies))
+	for i, body := range bodies {
+		if err := json.Unmarshal([]byte(body), &messages[i]); err != nil {
+			return nil, err
+		}
+	}
+	return messages, err
 }
 
 // commit stores what is pending together with extra, which is dropped if that fails.
@@ -79,9 +91,6 @@ func (c *conversation) stored(turnID string, message *llm.Message) store.Change 
 func (c *conversation) append(turnID string, message *llm.Message) {
 	c.history, c.pending = append(c.history, message), append(c.pending, c.stored(turnID, message))
 	c.notePrivate(message)
-	if message.Usage != (llm.Usage{}) {
-		c.pending = append(c.pending, c.Meter.Reply(message.Usage))
-	}
 }
 
 // mark records that the conversation holds outside text. Nothing takes the mark off.
@@ -120,13 +129,13 @@ func pageText(record tool.Record, limit int) (text string, cut bool) {
 	return record.Page(0, limit)
 }
 
-// PageSize is the bytes of one result that a model with this context is given at a time.
-func PageSize(contextWindow int) int { return min(contextWindow*llm.BytesPerToken/8, 12<<10) }
+// LargestPage is the most bytes of one result that a model is given at a time.
+const LargestPage = 12 << 10
 
-// share is the bytes for the next of a step's results, which have two pages between them:
-// history only grows, so one greedy step could outgrow the model for good.
-func (c *conversation) share(used, resultsLeft int) int {
+// share is the bytes for the next of a step's results, which have two pages between them,
+// so that one greedy step cannot fill the model's context.
+func share(window, used, resultsLeft int) int {
 	const least = 256
-	page := PageSize(c.Config().LLM.ContextWindow)
+	page := min(window*llm.BytesPerToken/8, LargestPage)
 	return min(max((2*page-used)/resultsLeft, least), page)
 }

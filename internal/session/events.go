@@ -11,7 +11,9 @@ import (
 
 // Accepted opens a turn, and says that its message is stored.
 type Accepted struct {
-	Message string `json:"message"`
+	Message     string   `json:"message"`
+	Attachments []string `json:"attachments,omitempty"`
+	Replaces    string   `json:"replaces,omitempty" doc:"A turn that is gone, with all after it"`
 }
 
 // Queued says that the turn waits for an earlier one.
@@ -59,6 +61,31 @@ type Done struct {
 	StopReason agent.StopReason `json:"stop_reason" enum:"end_turn,max_steps,repeated_failure,max_tokens,stopped,interrupted,error"`
 	Usage      llm.Usage        `json:"usage"`
 }
+
+// Status says why the reply is late, or comes from another model.
+type Status llm.Status
+
+// Answered says who wrote the reply that has just ended.
+type Answered struct {
+	Model  string    `json:"model" doc:"provider/model"`
+	Detour string    `json:"detour,omitempty" doc:"Why it was not the first of the chain"`
+	Usage  llm.Usage `json:"usage"`
+}
+
+// Changed says that a conversation's title, pin, settings or summary has changed, or that it is gone.
+type Changed struct {
+	ID      string `json:"id"`
+	Deleted bool   `json:"deleted,omitempty"`
+}
+
+// EventType implements event.Body.
+func (Status) EventType() string { return "status" }
+
+// EventType implements event.Body.
+func (Answered) EventType() string { return "answered" }
+
+// EventType implements event.Body.
+func (Changed) EventType() string { return "session_changed" }
 
 // EventType implements event.Body.
 func (Accepted) EventType() string { return "session" }

@@ -15,15 +15,19 @@ const (
 	maxSuggested = 4
 	// The best match brings its family if that is small, since one of those is often followed by another.
 	smallFamily = 3
-	// toolOverhead is the bytes that a protocol wraps around one declaration.
-	toolOverhead = 80
 )
 
 // suggested names the tools that the prompt points to, so that the usual request needs no search.
-func (t *turn) suggested() []string {
+func (t *turn) suggested(first bool) []string {
 	var names []string
+	if len(t.Images) > 0 {
+		names = append(names, "image_analyze")
+	}
+	if t.Plan || len(t.Approved) > 0 {
+		names = append(names, "todo_write")
+	}
 	// A conversation's first message has no cached history to lose, so a guess costs it little.
-	matches := slices.DeleteFunc(t.Tools.Suggest(t.prompt, len(t.history) == 1), func(match *tool.Tool) bool { return match.Core || !match.Available() })
+	matches := slices.DeleteFunc(t.Tools.Suggest(t.prompt, first), func(match *tool.Tool) bool { return match.Core || !match.Available() })
 	for i, match := range matches[:min(len(matches), maxSuggested)] {
 		names = append(names, match.Name)
 		if family := t.Tools.Family(match.Family); i == 0 && len(family) <= smallFamily {
@@ -47,9 +51,25 @@ func (t *turn) offer(names ...string) {
 		}
 	}
 	if len(t.offered) > before {
-		row := db.SetOfferedParams{ID: t.conversation.id, Offered: strings.Join(t.offered, " ")}
-		t.pending = append(t.pending, func(ctx context.Context, q *db.Queries) error { return q.SetOffered(ctx, row) })
+		t.keepOffered()
 	}
+}
+
+func (t *turn) keepOffered() {
+	row := db.SetOfferedParams{ID: t.conversation.id, Offered: strings.Join(t.offered, " ")}
+	t.pending = append(t.pending, func(ctx context.Context, q *db.Queries) error { return q.SetOffered(ctx, row) })
+}
+
+// offerAfresh keeps only the tools that are still in use. A summary has cost the cache already.
+func (t *turn) offerAfresh() {
+	t.offered = nil
+	t.offer(t.suggested(false)...)
+	for _, message := range t.history {
+		for _, call := range message.Calls {
+			t.offer(call.Name)
+		}
+	}
+	t.keepOffered()
 }
 
 // tools is the core and then the offered set, as far as half of the model's context allows.
@@ -60,9 +80,9 @@ func (t *turn) tools() []*tool.Tool {
 			all = append(all, known)
 		}
 	}
-	room := t.Config().LLM.ContextWindow*llm.BytesPerToken/2 - len(t.system)
+	room := t.window/2 - llm.Tokens(t.system)
 	for i, next := range all {
-		if room -= len(next.Name) + len(next.Doc) + len(next.Schema()) + toolOverhead; room < 0 {
+		if room -= llm.ToolTokens(next); room < 0 {
 			return all[:i]
 		}
 	}

@@ -2,9 +2,11 @@ package session
 
 import (
 	"context"
+	"path"
 	"strings"
 
 	"joey/internal/fault"
+	"joey/internal/llm"
 	"joey/internal/store/db"
 	"joey/internal/tool"
 )
@@ -25,10 +27,28 @@ type Prompt struct {
 	Outside string
 	// Key, if set, makes sending the message again harmless. A conversation that it starts has it as its ID.
 	Key string
+	// Plan asks for a plan, and runs nothing.
+	Plan bool
+	// Sampling is for this message alone. Settings, if given, are the conversation's from now on.
+	Sampling llm.Sampling
+	Settings *Choices
+	// Attachments are paths in the workspace.
+	Attachments []string
+	// Replace is a turn to drop, with all after it. With no text, its own message is sent again.
+	Replace string
+}
+
+// extras are what a turn has besides its text. A queued turn's are stored.
+type extras struct {
+	Plan     bool          `json:"plan,omitempty"`
+	Sampling llm.Sampling  `json:"sampling,omitzero"`
+	Attached []string      `json:"attached,omitempty"`
+	Images   []llm.Image   `json:"images,omitempty"`
+	Approved []PlannedCall `json:"approved,omitempty"`
 }
 
 func (p Prompt) check() error {
-	if strings.TrimSpace(p.Text) == "" {
+	if strings.TrimSpace(p.Text) == "" && len(p.Attachments) == 0 && p.Replace == "" {
 		return &fault.Error{Kind: fault.Invalid, Code: "message_empty", Message: "The message is empty.", Fix: "Write something to send."}
 	}
 	if len(p.Text) > MaxMessage {
@@ -42,7 +62,10 @@ func (p Prompt) check() error {
 	return nil
 }
 
-func title(text string) string {
+func title(text string, attached []string) string {
+	if strings.TrimSpace(text) == "" && len(attached) > 0 {
+		text = path.Base(attached[0])
+	}
 	const longestRune = 4
 	words := []rune(strings.Join(strings.Fields(tool.Prefix(strings.TrimSpace(text), titleRunes*longestRune)), " "))
 	if len(words) > titleRunes {

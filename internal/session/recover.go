@@ -1,7 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"joey/internal/agent"
@@ -39,7 +41,11 @@ func (s *Service) recoverTurn(ctx context.Context, row db.OpenTurn) error {
 		return err
 	}
 	if row.Started == 0 {
-		s.enqueue(c, &turn{conversation: c, id: row.ID, source: row.Source, prompt: row.Prompt, sentAt: store.Time(row.CreatedAt)}, false)
+		t := &turn{conversation: c, id: row.ID, source: row.Source, prompt: row.Prompt, sentAt: store.Time(row.CreatedAt)}
+		if err := json.Unmarshal([]byte(cmp.Or(row.Extras, "{}")), &t.extras); err != nil {
+			return err
+		}
+		s.enqueue(c, t, false)
 		return nil
 	}
 	if err := c.repair(ctx, row); err != nil {
@@ -58,7 +64,10 @@ func (c *conversation) repair(ctx context.Context, row db.OpenTurn) error {
 		}
 		answered++
 	}
-	last := c.history[len(c.history)-1-answered]
+	last := &llm.Message{} // A summary may have taken in the whole turn.
+	if len(c.history) > 0 {
+		last = c.history[len(c.history)-1-answered]
+	}
 	if last.Role == llm.Assistant && len(last.Calls) == 0 {
 		return nil // The answer was stored, and only the closing was lost.
 	}
@@ -72,7 +81,7 @@ func (c *conversation) repair(ctx context.Context, row db.OpenTurn) error {
 		} else if err != nil {
 			return err
 		}
-		text, _ := pageText(record, c.share(0, len(last.Calls)))
+		text, _ := pageText(record, share(c.Models.Window(ctx, c.routed()), 0, len(last.Calls)))
 		c.append(row.ID, call.Answer(last.Origin, text))
 	}
 	c.append(row.ID, &llm.Message{Role: llm.Assistant, Notice: agent.Interruption})

@@ -26,6 +26,7 @@ import (
 	"joey/internal/store/db"
 	"joey/internal/tool"
 	"joey/internal/usage"
+	"joey/internal/workspace"
 )
 
 const (
@@ -34,16 +35,26 @@ const (
 	keptWarm = 4
 )
 
+// Models answers requests.
+type Models interface {
+	llm.Model
+	// Window is the context, in tokens, that a request must fit.
+	Window(ctx context.Context, request llm.Request) int
+}
+
 // Options are the service's dependencies.
 type Options struct {
-	Store  *store.Store
-	Events *event.Log
-	Tools  *tool.Registry
-	Audit  *audit.Log
-	Meter  *usage.Meter
-	Model  llm.Model
-	Config func() config.Config
-	Now    func() time.Time
+	Store     *store.Store
+	Events    *event.Log
+	Tools     *tool.Registry
+	Audit     *audit.Log
+	Meter     *usage.Meter
+	Models    Models
+	Workspace *workspace.Workspace
+	// Confirm takes a fingerprint, if the owner wants one before a danger call.
+	Confirm func(ctx context.Context, reason string) error
+	Config  func() config.Config
+	Now     func() time.Time
 	// Working is called when a conversation takes up work, and what it returns when that runs out of turns.
 	Working func() (done func())
 }
@@ -72,6 +83,15 @@ func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error)
 	if err := prompt.check(); err != nil {
 		return nil, err
 	}
+	more := extras{Plan: prompt.Plan, Sampling: prompt.Sampling}
+	if err := s.attach(&prompt, &more); err != nil {
+		return nil, err
+	}
+	return s.send(ctx, prompt, func(*conversation) (extras, error) { return more, nil })
+}
+
+// send calls complete with the conversation locked and loaded.
+func (s *Service) send(ctx context.Context, prompt Prompt, complete func(*conversation) (extras, error)) (*event.Track, error) {
 	id, isNew := prompt.SessionID, prompt.SessionID == ""
 	if isNew {
 		id = cmp.Or(prompt.Key, store.NewID())
@@ -104,19 +124,39 @@ func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error)
 	}
 
 	t := &turn{conversation: c, id: store.NewID(), source: prompt.Source, prompt: prompt.Text, sentAt: time.Now()}
+	if t.extras, err = complete(c); err != nil {
+		return nil, err
+	}
+	// Any message settles a plan that waits: it approves it, replaces it or moves on.
+	next, changes := c.state, []store.Change{prompt.claimKey}
+	next.Plan, next.Undone = nil, nil
+	if prompt.Settings != nil {
+		next.Settings = *prompt.Settings
+	}
+	if prompt.Replace != "" {
+		rewind, err := t.rewind(ctx, prompt.Replace, &next)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, rewind)
+	}
 	now, first := t.sentAt.UnixMilli(), len(c.turns) == 0
-	changes := []store.Change{prompt.claimKey, func(ctx context.Context, q *db.Queries) error {
-		return errors.Join(
-			q.TouchSession(ctx, db.TouchSessionParams{ID: c.id, Title: title(prompt.Text), Now: now}),
-			q.OpenTurn(ctx, db.OpenTurnParams{ID: t.id, SessionID: c.id, Source: t.source, Prompt: t.prompt, CreatedAt: now}),
-		)
-	}}
+	open := db.OpenTurnParams{ID: t.id, SessionID: c.id, Source: t.source, CreatedAt: now}
+	if !first {
+		open.Prompt, open.Extras = t.prompt, string(tool.JSON(t.extras))
+	}
+	changes = append(changes, func(ctx context.Context, q *db.Queries) error {
+		return errors.Join(q.TouchSession(ctx, db.TouchSessionParams{ID: c.id, Title: title(t.prompt, t.Attached), Now: now}), q.OpenTurn(ctx, open))
+	})
 	changes = append(changes, c.mark(prompt.Outside)...)
 	if first {
-		changes = append(changes, t.opening()...)
+		changes = append(changes, t.opening(next)...)
 	}
-	if err := c.commit(ctx, tool.Written, changes...); err != nil {
+	if err := c.commitState(ctx, next, changes...); err != nil {
 		return nil, err
+	}
+	if prompt.Replace != "" {
+		c.history, c.loaded, c.preamble, c.measured = nil, false, nil, measure{}
 	}
 	s.enqueue(c, t, first)
 	return t.track, nil
@@ -126,7 +166,7 @@ func (s *Service) Send(ctx context.Context, prompt Prompt) (*event.Track, error)
 func (s *Service) enqueue(c *conversation, t *turn, opened bool) {
 	t.ctx, t.track = s.options.Events.Track(s.lifetime, c.id, t.id)
 	t.ctx, t.stop = context.WithCancel(t.ctx)
-	t.publish(Accepted{Message: t.prompt})
+	t.publish(Accepted{Message: t.prompt, Attachments: t.Attached, Replaces: t.replaces})
 	if !opened {
 		t.publish(Queued{})
 	}
@@ -212,6 +252,11 @@ func (s *Service) acquire(ctx context.Context, id string, create bool) (*convers
 			return nil, err
 		}
 		c = &conversation{Options: &s.options, id: id, loaded: isNew, outside: row.Outside, offered: strings.Fields(row.Offered)}
+		if !isNew {
+			if err := c.loadState(ctx); err != nil {
+				return nil, err
+			}
+		}
 	}
 	c.users++
 	s.open = append(s.open, c)

@@ -1,9 +1,11 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"joey/internal/agent"
@@ -23,6 +25,9 @@ type turn struct {
 	source string
 	prompt string
 	sentAt time.Time
+	extras
+	// replaces is the turn that this one was sent in place of.
+	replaces string
 
 	ctx   context.Context
 	stop  context.CancelFunc
@@ -31,6 +36,16 @@ type turn struct {
 	message *llm.Message
 	// system is fixed for the turn, since working it out looks at the disk.
 	system string
+	// window is the context of the model that the next request goes to.
+	window int
+	// step is the approved call that is about to run.
+	step *PlannedCall
+	// aside is what summaries and a title have used.
+	aside llm.Usage
+	// summarisedPrompt means that a summary has taken in the prompt, and so must quote it.
+	summarisedPrompt bool
+	// asked counts the requests to the model.
+	asked int
 	// disclosed holds each kind of private data, with a provider, that this turn has put on record.
 	disclosed [][2]string
 }
@@ -45,8 +60,15 @@ func (t *turn) finish(done Done) {
 }
 
 // opening returns the changes that move the prompt from the queue into the history.
-func (t *turn) opening() []store.Change {
-	t.message = &llm.Message{Role: llm.User, Text: t.prompt, Context: clock(t.sentAt.In(t.Now().Location()))}
+func (t *turn) opening(now state) []store.Change {
+	notes := slices.Concat([]string{clock(t.sentAt.In(t.Now().Location()))}, attachmentNotes(t.extras), undoneNotes(now.Undone))
+	if t.Plan {
+		notes = append(notes, planNote)
+	}
+	t.message = &llm.Message{Role: llm.User, Text: t.prompt, Context: strings.Join(notes, "]\n["), Images: t.Images, Attached: t.Attached}
+	if len(t.Images) > 0 {
+		t.message.Private = privatePhotos
+	}
 	return []store.Change{
 		t.stored(t.id, t.message),
 		func(ctx context.Context, q *db.Queries) error { return q.StartTurn(ctx, t.id) },
@@ -55,33 +77,46 @@ func (t *turn) opening() []store.Change {
 
 // run takes the turn to its end and returns the next one, if that should run now.
 func (t *turn) run() (next *turn) {
-	t.begin()
-	loop := agent.Loop{Model: t.Model, MaxSteps: t.Config().Agent.MaxSteps, OnDelta: func(delta llm.Delta) {
-		if delta.Reasoning {
-			t.publish(Thinking{Text: delta.Text})
-		} else {
-			t.publish(Text{Text: delta.Text})
-		}
-	}}
-	return t.end(loop.Run(t.ctx, t))
+	first, err := t.begin()
+	if err != nil {
+		problem := fault.From(err)
+		notice := &llm.Notice{Code: problem.Code, Message: problem.Error(), Failure: true}
+		t.Append(&llm.Message{Role: llm.Assistant, Notice: notice})
+		return t.end(agent.Outcome{Reason: agent.Failed, Notice: notice})
+	}
+	outcome := agent.Loop{MaxSteps: t.Config().Agent.MaxSteps + len(t.Approved)}.Run(t.ctx, t)
+	if first && outcome.Reason == agent.Answered && t.Config().Agent.ModelTitles {
+		t.name()
+	}
+	outcome.Usage.Add(t.aside)
+	return t.end(outcome)
 }
 
-func (t *turn) begin() {
+// begin reports whether the turn is its conversation's first.
+func (t *turn) begin() (first bool, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.message == nil {
-		t.pending = append(t.pending, t.opening()...)
+		t.pending = append(t.pending, t.opening(t.state)...)
 		// If this fails it stays pending, and no effect can happen until it is stored.
 		if err := t.commit(t.ctx, tool.Written); err != nil {
 			slog.Warn("could not store the start of a turn", "error", err)
 		}
 		t.publish(Started{})
 	}
-	t.history = append(t.history, t.message)
-	t.system = systemPrompt(t.Tools.Families())
-	if t.Config().Permissions.Mode != config.Chat {
-		t.offer(t.suggested()...)
+	if t.loaded {
+		t.history = append(t.history, t.message)
+		t.notePrivate(t.message)
+	} else if err := t.load(t.ctx); err != nil { // The history has been rewound, and has the message.
+		return false, err
 	}
+	t.message = t.history[len(t.history)-1]
+	first = len(t.history) == 1 && t.state.Summary == ""
+	t.system = systemPrompt(t.Config().Identity, t.Tools.Families())
+	if t.Config().Permissions.Mode != config.Chat {
+		t.offer(t.suggested(first)...)
+	}
+	return first, nil
 }
 
 func (t *turn) end(outcome agent.Outcome) (next *turn) {
@@ -116,19 +151,9 @@ func (t *turn) end(outcome agent.Outcome) (next *turn) {
 }
 
 func (c *conversation) close(turnID string, reason agent.StopReason) {
-	c.pending = append(c.pending, c.Meter.Turn(string(reason)), func(ctx context.Context, q *db.Queries) error {
+	c.pending = append(slices.Concat(c.pending, c.Meter.Turn(string(reason))), func(ctx context.Context, q *db.Queries) error {
 		return q.CloseTurn(ctx, turnID)
 	})
-}
-
-// Request implements agent.Conversation.
-func (t *turn) Request() llm.Request {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.Config().Permissions.Mode == config.Chat {
-		return llm.Request{System: chatPrompt, Messages: t.history, Sending: t.disclose}
-	}
-	return llm.Request{System: t.system, Messages: t.history, Tools: t.tools(), Sending: t.disclose}
 }
 
 // Append implements agent.Conversation.
@@ -149,15 +174,26 @@ func (t *turn) Act(ctx context.Context, reply *llm.Message, tried map[string]too
 		Source: t.source, SessionID: t.conversation.id, Outside: t.outside, Tried: tried, Journal: t.conversation,
 		Watch: func(record tool.Record) { t.publish(toolEvent(record)) },
 	}
+	// What a replaced turn did stays done, so doing it again is a repeat.
+	for _, done := range t.state.Undone {
+		tried[done.Fingerprint] = cmp.Or(tried[done.Fingerprint], tool.OK)
+	}
+	if t.step != nil {
+		requests[0].Arguments, caller.Approved = t.step.Input, t.step.Fingerprint
+	}
 	t.mu.Unlock()
 	records := t.Tools.Run(ctx, caller, requests)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.step != nil && records[0].Result.Status != tool.OK {
+		t.Approved, note = nil, strings.TrimSpace(note+" This step of the plan did not succeed, so its later calls were not run.")
+	}
+	t.step = nil
 	var wanted []string
 	used := 0
 	for i, record := range records {
-		text, cut := pageText(record, t.share(used, len(records)-i))
+		text, cut := pageText(record, share(t.window, used, len(records)-i))
 		used += len(text)
 		answer := reply.Calls[i].Answer(reply.Origin, text)
 		answer.Private = record.Private

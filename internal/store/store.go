@@ -27,7 +27,7 @@ const (
 	fileName   = "joey.db"
 	maxReaders = 3
 	pragmas    = "_pragma=busy_timeout(5000)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)" +
-		"&_pragma=cache_size(-512)&_pragma=journal_size_limit(4194304)&_pragma=temp_store(MEMORY)"
+		"&_pragma=cache_size(-512)&_pragma=journal_size_limit(4194304)&_pragma=temp_store(MEMORY)&_pragma=secure_delete(1)"
 	readOnly = "&_pragma=query_only(1)"
 )
 

@@ -26,6 +26,8 @@ type Caller struct {
 	Outside string
 	// Tapped means that the owner saw the whole call and tapped it, which stands for the card of a write-tier call.
 	Tapped bool
+	// Approved is the fingerprint of a call that the owner has seen in a plan, and approved with it.
+	Approved string
 	// Tried says, by fingerprint, how each earlier call of this turn last ended.
 	Tried   map[string]Status
 	Journal Journal

@@ -62,8 +62,12 @@ func (r *Result) Text() string {
 	}{r.Status, r.Error, r.Outside, data}))
 }
 
-// PagerName is the tool that reads on in a result that was cut.
-const PagerName = "result_read"
+// The tools that others need to know by name.
+const (
+	// PagerName reads on in a result that was cut.
+	PagerName  = "result_read"
+	SearchName = "tool_search"
+)
 
 // Record is one call as the audit log keeps it.
 type Record struct {

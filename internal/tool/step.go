@@ -79,6 +79,12 @@ func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) [
 	return records
 }
 
+// Describe validates and resolves a call as Run would, and neither decides, runs nor records it.
+func (r *Registry) Describe(ctx context.Context, caller Caller, request Request) (*Call, error) {
+	call := &Call{Record: NewRecord(caller, request)}
+	return call, step{Registry: r, caller: caller}.freeze(ctx, call, request)
+}
+
 type step struct {
 	*Registry
 	caller Caller

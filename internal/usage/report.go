@@ -1,9 +1,6 @@
 package usage
 
-import (
-	"context"
-	"time"
-)
+import "context"
 
 // reportDays is how far back a report goes by day.
 const reportDays = 14
@@ -86,12 +83,9 @@ func (m *Meter) Report(ctx context.Context) (Report, error) {
 		}
 	}
 
-	year, month, today := m.now().Date()
 	byDate := map[string]*Day{}
-	for i := range report.Days {
-		day := &report.Days[i]
-		day.Date = time.Date(year, month, today+i+1-reportDays, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
-		byDate[day.Date] = day
+	for i, date := range m.lastDates(reportDays) {
+		report.Days[i].Date, byDate[date] = date, &report.Days[i]
 	}
 	rows, err := m.store.Read.CountersSince(ctx, report.Days[0].Date)
 	for _, row := range rows {

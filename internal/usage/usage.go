@@ -5,10 +5,9 @@ package usage
 
 import (
 	"context"
-	"strconv"
+	"sync"
 	"time"
 
-	"joey/internal/llm"
 	"joey/internal/store"
 	"joey/internal/store/db"
 	"joey/internal/tool"
@@ -33,6 +32,10 @@ var (
 type Meter struct {
 	store *store.Store
 	now   func() time.Time
+
+	mu sync.Mutex
+	// unwritten are the model calls that wait for a commit.
+	unwritten []modelCall
 }
 
 // NewMeter returns a meter whose days are those of now's zone.
@@ -47,7 +50,7 @@ type count struct {
 }
 
 func (m *Meter) add(counts ...count) store.Change {
-	day := m.now().Format(time.DateOnly)
+	day := m.today()
 	return func(ctx context.Context, q *db.Queries) error {
 		for _, c := range counts {
 			if err := q.Count(ctx, db.CountParams{Day: day, Name: c.counter.Name, Label: c.label, Value: int64(c.value)}); err != nil {
@@ -58,16 +61,13 @@ func (m *Meter) add(counts ...count) store.Change {
 	}
 }
 
-// Turn counts a finished turn.
-func (m *Meter) Turn(stopReason string) store.Change { return m.add(count{Turns, stopReason, 1}) }
-
-// Reply counts a model's reply.
-func (m *Meter) Reply(used llm.Usage) store.Change {
-	return m.add(
-		count{ModelCalls, strconv.FormatBool(used.Estimated), 1},
-		count{Tokens, "input", used.InputTokens},
-		count{Tokens, "output", used.OutputTokens},
-	)
+// Turn counts a finished turn, with the model calls that have waited for one.
+func (m *Meter) Turn(stopReason string) []store.Change {
+	changes := []store.Change{m.add(count{Turns, stopReason, 1})}
+	for _, call := range m.take() {
+		changes = append(changes, call.change)
+	}
+	return changes
 }
 
 // Call counts a finished tool call.
@@ -82,3 +82,5 @@ func (m *Meter) Call(record tool.Record) store.Change {
 		count{GateVerdicts, string(record.Decision), 1},
 	)
 }
+
+func (m *Meter) today() string { return m.now().Format(time.DateOnly) }

@@ -16,6 +16,14 @@ import (
 // MaxImport is the size of the largest file that can be brought in, in bytes.
 const MaxImport = 100 << 20
 
+// ErrTooLarge is the answer to a larger one.
+var ErrTooLarge = &fault.Error{
+	Kind:    fault.TooLarge,
+	Code:    "import_too_large",
+	Message: "The file is larger than 100 MiB, so it was not copied.",
+	Fix:     "Move it into the workspace yourself.",
+}
+
 // Unused returns the clean path, or one with a number added, at which there is nothing yet. It makes the folder.
 func (w *Workspace) Unused(path string) (string, error) {
 	path, err := w.CleanEntry(path)
@@ -48,12 +56,7 @@ func (w *Workspace) Import(ctx context.Context, source, folder, outside string) 
 	}
 	defer func() { _ = file.Close() }()
 	if info.Size() > MaxImport {
-		return "", &fault.Error{
-			Kind:    fault.TooLarge,
-			Code:    "import_too_large",
-			Message: "The file is larger than 100 MiB, so it was not copied.",
-			Fix:     "Move it into the workspace yourself.",
-		}
+		return "", ErrTooLarge
 	}
 	return w.Add(ctx, filepath.Join(folder, filepath.Base(source)), io.LimitReader(file, MaxImport), outside)
 }

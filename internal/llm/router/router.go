@@ -1,118 +1,73 @@
-// Package router sends each request to the model that the settings name at that moment.
+// Package router sends each request down a chain of models, within the owner's budget.
+//
+// Every call of a model, from any source, goes through here: it is checked against the budget
+// before, and priced and recorded after. No fallback repeats text that has been shown.
 package router
 
 import (
 	"context"
-	"fmt"
 	"net/http"
-	"time"
+	"sync"
 
 	"joey/internal/config"
-	"joey/internal/fault"
 	"joey/internal/llm"
-	"joey/internal/llm/chat"
+	"joey/internal/llm/catalog"
+	"joey/internal/llm/client"
 	"joey/internal/secret"
 	"joey/internal/store"
-	"joey/internal/tool"
 )
 
-// listTimeout is short because the owner is watching a spinner.
-const listTimeout = 20 * time.Second
+// Ledger keeps what has been spent.
+type Ledger interface {
+	SpentToday(ctx context.Context) (dollars float64, err error)
+	Spend(ctx context.Context, request llm.Request, model string, used llm.Usage)
+}
+
+// Options are a router's dependencies.
+type Options struct {
+	Config   *config.File
+	Redactor *secret.Redactor
+	Catalog  *catalog.Catalog
+	Ledger   Ledger
+	// StandIn, if set, answers every request in place of the configured models.
+	StandIn llm.Model
+}
 
 // Router implements llm.Model.
 type Router struct {
-	config   *config.File
-	redactor *secret.Redactor
-	http     *http.Client
+	options Options
+	http    *http.Client
+
+	mu      sync.Mutex
+	records map[llm.Endpoint]record
 }
 
 // New returns a router.
-func New(file *config.File, redactor *secret.Redactor) *Router {
-	return &Router{config: file, redactor: redactor, http: chat.NewHTTPClient()}
-}
-
-var errNoModel = &fault.Error{
-	Kind:    fault.Invalid,
-	Code:    "llm_not_set",
-	Message: "No model is set up yet.",
-	Fix:     "Pick a provider and a model in Settings > Model, or try `joey serve --mock`.",
-}
-
-// Stream implements llm.Model.
-func (r *Router) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (*llm.Message, error) {
-	return r.stream(ctx, r.config.Get().LLM.Endpoint, request, onDelta)
-}
-
-func (r *Router) stream(ctx context.Context, endpoint llm.Endpoint, request llm.Request, onDelta func(llm.Delta)) (*llm.Message, error) {
-	client, err := r.client(endpoint)
-	if err == nil && client.Endpoint.Model == "" {
-		err = errNoModel
-	}
-	if err == nil {
-		err = request.Announce(client.Endpoint.Recipient())
-	}
-	if err != nil {
-		return &llm.Message{Role: llm.Assistant}, err
-	}
-	return client.Stream(ctx, request, onDelta)
-}
-
-// Models lists what an endpoint offers. It need not be the saved one.
-func (r *Router) Models(ctx context.Context, endpoint llm.Endpoint) ([]string, error) {
-	client, err := r.client(endpoint)
-	if err != nil {
-		return nil, err
-	}
-	client.Timeout = listTimeout
-	return client.Models(ctx)
-}
-
-// Test asks an endpoint for one word, offering tools so that a model without them fails now.
-func (r *Router) Test(ctx context.Context, endpoint llm.Endpoint, tools []*tool.Tool) (*llm.Message, error) {
-	return r.stream(ctx, endpoint, llm.Request{
-		System:   "This is a connection test.",
-		Messages: []*llm.Message{{Role: llm.User, Text: "Reply with the one word: ready"}},
-		Tools:    tools,
-	}, func(llm.Delta) {})
+func New(options Options) *Router {
+	return &Router{options: options, http: client.NewHTTPClient(), records: map[llm.Endpoint]record{}}
 }
 
 // Close drops idle connections.
 func (r *Router) Close() { r.http.CloseIdleConnections() }
 
-// client uses the stored key for the endpoint's server, unless the endpoint brings its own.
-func (r *Router) client(endpoint llm.Endpoint) (*chat.Client, error) {
-	if secret.IsMask(endpoint.APIKey) {
-		endpoint.APIKey = ""
+func (r *Router) client(target llm.Target) *client.Client {
+	return &client.Client{
+		HTTP: r.http, Target: target, Timeout: config.Seconds(r.options.Config.Get().LLM.Timeout), NewID: store.NewID, Redact: r.options.Redactor.Redact,
 	}
-	if err := config.NormaliseEndpoint("llm", &endpoint); err != nil {
-		return nil, err
-	}
-	if endpoint.APIKey == "" {
-		endpoint.APIKey = r.config.Key(endpoint)
-	}
-	r.redactor.Learn(endpoint.APIKey)
+}
 
-	provider, speaksChat := llm.FindProvider(endpoint.Provider)
-	switch {
-	case endpoint.Provider == "":
-		return nil, errNoModel
-	case !speaksChat:
-		return nil, &fault.Error{
-			Kind:    fault.Unsupported,
-			Code:    "llm_protocol",
-			Message: fmt.Sprintf("This version does not speak the protocol of the provider %s.", endpoint.Provider),
-			Fix:     "Use the provider custom with an address that speaks Chat Completions. Ollama's is http://localhost:11434/v1.",
-		}
-	case endpoint.APIKey == "" && endpoint.BaseURL == "":
-		return nil, &fault.Error{
-			Kind:    fault.Invalid,
-			Code:    "llm_key_missing",
-			Message: fmt.Sprintf("There is no API key for %s.", provider.Name),
-			Fix:     "Paste one in Settings > Model.",
-		}
+// call makes one attempt on one model.
+func (r *Router) call(ctx context.Context, target llm.Target, request llm.Request, onDelta func(llm.Delta)) (*llm.Message, error) {
+	if err := r.admit(ctx, target, request); err != nil {
+		return &llm.Message{Role: llm.Assistant}, err
 	}
-	return &chat.Client{
-		HTTP: r.http, Endpoint: endpoint, Provider: provider,
-		Timeout: config.Seconds(r.config.Get().LLM.Timeout), NewID: store.NewID, Redact: r.redactor.Redact,
-	}, nil
+	request.Sampling = request.Sampling.Over(r.options.Config.Get().LLM.Models[target.Origin()].Sampling)
+	request.NoImages = r.blind(target, request.Route)
+	var model llm.Model = r.client(target)
+	if target.Endpoint == standIn {
+		model = r.options.StandIn
+	}
+	reply, err := model.Stream(ctx, request, onDelta)
+	r.charge(ctx, target, request, &reply.Usage)
+	return reply, err
 }

@@ -24,10 +24,7 @@ type Model struct {
 // Stream implements llm.Model.
 func (m Model) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (*llm.Message, error) {
 	planned := m.plan(request)
-	reply := &llm.Message{Role: llm.Assistant, Origin: "mock"}
-	if err := request.Announce("Scripted model"); err != nil {
-		return reply, err
-	}
+	reply := &llm.Message{Role: llm.Assistant, Origin: "mock/scripted"}
 	for _, part := range []struct {
 		text string
 		into *string

@@ -64,6 +64,7 @@ type OpenTurn struct {
 	Prompt    string
 	Started   int64
 	CreatedAt int64
+	Extras    string
 }
 
 type Secret struct {
@@ -78,6 +79,20 @@ type Session struct {
 	Offered   string
 	CreatedAt int64
 	UpdatedAt int64
+	Pinned    int64
+}
+
+type Spending struct {
+	Day           string
+	SessionID     string
+	Job           string
+	Model         string
+	InputTokens   int64
+	CachedTokens  int64
+	OutputTokens  int64
+	NanoUsd       int64
+	PricedCalls   int64
+	UnpricedCalls int64
 }
 
 type Token struct {

@@ -5,6 +5,7 @@ package db
 
 import (
 	"context"
+	"database/sql"
 )
 
 const addMessage = `-- name: AddMessage :exec
@@ -49,8 +50,65 @@ func (q *Queries) CloseTurn(ctx context.Context, id string) error {
 	return err
 }
 
+const deleteMessagesFrom = `-- name: DeleteMessagesFrom :exec
+DELETE FROM messages WHERE session_id = ? AND id >= ?
+`
+
+type DeleteMessagesFromParams struct {
+	SessionID string
+	ID        int64
+}
+
+func (q *Queries) DeleteMessagesFrom(ctx context.Context, arg DeleteMessagesFromParams) error {
+	_, err := q.db.ExecContext(ctx, deleteMessagesFrom, arg.SessionID, arg.ID)
+	return err
+}
+
+const deleteSession = `-- name: DeleteSession :exec
+DELETE FROM sessions WHERE id = ?
+`
+
+func (q *Queries) DeleteSession(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, deleteSession, id)
+	return err
+}
+
+const deleteSessionGrants = `-- name: DeleteSessionGrants :exec
+DELETE FROM grants WHERE session_id = ?
+`
+
+func (q *Queries) DeleteSessionGrants(ctx context.Context, sessionID string) error {
+	_, err := q.db.ExecContext(ctx, deleteSessionGrants, sessionID)
+	return err
+}
+
+const firstOfTurn = `-- name: FirstOfTurn :one
+SELECT id FROM messages WHERE session_id = ? AND turn_id = ? ORDER BY id LIMIT 1
+`
+
+type FirstOfTurnParams struct {
+	SessionID string
+	TurnID    string
+}
+
+func (q *Queries) FirstOfTurn(ctx context.Context, arg FirstOfTurnParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, firstOfTurn, arg.SessionID, arg.TurnID)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const forgetResults = `-- name: ForgetResults :exec
+UPDATE calls SET result = json_set(result, '$.data', NULL) WHERE session_id = ? AND result != ''
+`
+
+func (q *Queries) ForgetResults(ctx context.Context, sessionID string) error {
+	_, err := q.db.ExecContext(ctx, forgetResults, sessionID)
+	return err
+}
+
 const getSession = `-- name: GetSession :one
-SELECT id, title, outside, offered, created_at, updated_at FROM sessions WHERE id = ?
+SELECT id, title, outside, offered, created_at, updated_at, pinned FROM sessions WHERE id = ?
 `
 
 func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
@@ -63,16 +121,33 @@ func (q *Queries) GetSession(ctx context.Context, id string) (Session, error) {
 		&i.Offered,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.Pinned,
 	)
 	return i, err
 }
 
-const history = `-- name: History :many
-SELECT body FROM messages WHERE session_id = ? ORDER BY id
+const getState = `-- name: GetState :one
+SELECT state FROM session_states WHERE session_id = ?
 `
 
-func (q *Queries) History(ctx context.Context, sessionID string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, history, sessionID)
+func (q *Queries) GetState(ctx context.Context, sessionID string) (string, error) {
+	row := q.db.QueryRowContext(ctx, getState, sessionID)
+	var state string
+	err := row.Scan(&state)
+	return state, err
+}
+
+const history = `-- name: History :many
+SELECT body FROM messages WHERE session_id = ? AND id > ? ORDER BY id
+`
+
+type HistoryParams struct {
+	SessionID string
+	ID        int64
+}
+
+func (q *Queries) History(ctx context.Context, arg HistoryParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, history, arg.SessionID, arg.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -92,6 +167,21 @@ func (q *Queries) History(ctx context.Context, sessionID string) ([]string, erro
 		return nil, err
 	}
 	return items, nil
+}
+
+const labelSession = `-- name: LabelSession :exec
+UPDATE sessions SET title = coalesce(?1, title), pinned = coalesce(?2, pinned) WHERE id = ?3
+`
+
+type LabelSessionParams struct {
+	Title  sql.NullString
+	Pinned sql.NullInt64
+	ID     string
+}
+
+func (q *Queries) LabelSession(ctx context.Context, arg LabelSessionParams) error {
+	_, err := q.db.ExecContext(ctx, labelSession, arg.Title, arg.Pinned, arg.ID)
+	return err
 }
 
 const listMessages = `-- name: ListMessages :many
@@ -134,7 +224,7 @@ func (q *Queries) ListMessages(ctx context.Context, arg ListMessagesParams) ([]M
 }
 
 const listOpenTurns = `-- name: ListOpenTurns :many
-SELECT position, id, session_id, source, prompt, started, created_at FROM open_turns ORDER BY position
+SELECT position, id, session_id, source, prompt, started, created_at, extras FROM open_turns ORDER BY position
 `
 
 func (q *Queries) ListOpenTurns(ctx context.Context) ([]OpenTurn, error) {
@@ -154,6 +244,42 @@ func (q *Queries) ListOpenTurns(ctx context.Context) ([]OpenTurn, error) {
 			&i.Prompt,
 			&i.Started,
 			&i.CreatedAt,
+			&i.Extras,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listPinned = `-- name: ListPinned :many
+SELECT id, title, outside, offered, created_at, updated_at, pinned FROM sessions WHERE pinned = 1 ORDER BY updated_at DESC
+`
+
+func (q *Queries) ListPinned(ctx context.Context) ([]Session, error) {
+	rows, err := q.db.QueryContext(ctx, listPinned)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Session
+	for rows.Next() {
+		var i Session
+		if err := rows.Scan(
+			&i.ID,
+			&i.Title,
+			&i.Outside,
+			&i.Offered,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+			&i.Pinned,
 		); err != nil {
 			return nil, err
 		}
@@ -169,7 +295,7 @@ func (q *Queries) ListOpenTurns(ctx context.Context) ([]OpenTurn, error) {
 }
 
 const listSessions = `-- name: ListSessions :many
-SELECT id, title, outside, offered, created_at, updated_at FROM sessions
+SELECT id, title, outside, offered, created_at, updated_at, pinned FROM sessions
 WHERE updated_at <= ?1 AND (updated_at < ?1 OR id < ?2)
 ORDER BY updated_at DESC, id DESC LIMIT ?3
 `
@@ -196,6 +322,7 @@ func (q *Queries) ListSessions(ctx context.Context, arg ListSessionsParams) ([]S
 			&i.Offered,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.Pinned,
 		); err != nil {
 			return nil, err
 		}
@@ -224,8 +351,24 @@ func (q *Queries) MarkSession(ctx context.Context, arg MarkSessionParams) error 
 	return err
 }
 
+const messageBeforeLast = `-- name: MessageBeforeLast :one
+SELECT id FROM messages WHERE session_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?
+`
+
+type MessageBeforeLastParams struct {
+	SessionID string
+	Offset    int64
+}
+
+func (q *Queries) MessageBeforeLast(ctx context.Context, arg MessageBeforeLastParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, messageBeforeLast, arg.SessionID, arg.Offset)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
 const openTurn = `-- name: OpenTurn :exec
-INSERT INTO open_turns (id, session_id, source, prompt, created_at) VALUES (?, ?, ?, ?, ?)
+INSERT INTO open_turns (id, session_id, source, prompt, extras, created_at) VALUES (?, ?, ?, ?, ?, ?)
 `
 
 type OpenTurnParams struct {
@@ -233,6 +376,7 @@ type OpenTurnParams struct {
 	SessionID string
 	Source    string
 	Prompt    string
+	Extras    string
 	CreatedAt int64
 }
 
@@ -242,8 +386,23 @@ func (q *Queries) OpenTurn(ctx context.Context, arg OpenTurnParams) error {
 		arg.SessionID,
 		arg.Source,
 		arg.Prompt,
+		arg.Extras,
 		arg.CreatedAt,
 	)
+	return err
+}
+
+const putState = `-- name: PutState :exec
+INSERT INTO session_states (session_id, state) VALUES (?, ?) ON CONFLICT (session_id) DO UPDATE SET state = excluded.state
+`
+
+type PutStateParams struct {
+	SessionID string
+	State     string
+}
+
+func (q *Queries) PutState(ctx context.Context, arg PutStateParams) error {
+	_, err := q.db.ExecContext(ctx, putState, arg.SessionID, arg.State)
 	return err
 }
 
@@ -262,7 +421,7 @@ func (q *Queries) SetOffered(ctx context.Context, arg SetOfferedParams) error {
 }
 
 const startTurn = `-- name: StartTurn :exec
-UPDATE open_turns SET started = 1, prompt = '' WHERE id = ?
+UPDATE open_turns SET started = 1, prompt = '', extras = '' WHERE id = ?
 `
 
 func (q *Queries) StartTurn(ctx context.Context, id string) error {

@@ -22,10 +22,10 @@ UPDATE sessions SET outside = ? WHERE id = ? AND outside = '';
 UPDATE sessions SET offered = ? WHERE id = ?;
 
 -- name: OpenTurn :exec
-INSERT INTO open_turns (id, session_id, source, prompt, created_at) VALUES (?, ?, ?, ?, ?);
+INSERT INTO open_turns (id, session_id, source, prompt, extras, created_at) VALUES (?, ?, ?, ?, ?, ?);
 
 -- name: StartTurn :exec
-UPDATE open_turns SET started = 1, prompt = '' WHERE id = ?;
+UPDATE open_turns SET started = 1, prompt = '', extras = '' WHERE id = ?;
 
 -- name: CloseTurn :exec
 DELETE FROM open_turns WHERE id = ?;
@@ -37,7 +37,37 @@ SELECT * FROM open_turns ORDER BY position;
 INSERT INTO messages (session_id, turn_id, created_at, body) VALUES (?, ?, ?, ?);
 
 -- name: History :many
-SELECT body FROM messages WHERE session_id = ? ORDER BY id;
+SELECT body FROM messages WHERE session_id = ? AND id > ? ORDER BY id;
 
 -- name: ListMessages :many
 SELECT * FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT ?;
+
+-- name: ListPinned :many
+SELECT * FROM sessions WHERE pinned = 1 ORDER BY updated_at DESC;
+
+-- name: LabelSession :exec
+UPDATE sessions SET title = coalesce(sqlc.narg(title), title), pinned = coalesce(sqlc.narg(pinned), pinned) WHERE id = sqlc.arg(id);
+
+-- name: GetState :one
+SELECT state FROM session_states WHERE session_id = ?;
+
+-- name: PutState :exec
+INSERT INTO session_states (session_id, state) VALUES (?, ?) ON CONFLICT (session_id) DO UPDATE SET state = excluded.state;
+
+-- name: MessageBeforeLast :one
+SELECT id FROM messages WHERE session_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?;
+
+-- name: FirstOfTurn :one
+SELECT id FROM messages WHERE session_id = ? AND turn_id = ? ORDER BY id LIMIT 1;
+
+-- name: DeleteMessagesFrom :exec
+DELETE FROM messages WHERE session_id = ? AND id >= ?;
+
+-- name: DeleteSession :exec
+DELETE FROM sessions WHERE id = ?;
+
+-- name: DeleteSessionGrants :exec
+DELETE FROM grants WHERE session_id = ?;
+
+-- name: ForgetResults :exec
+UPDATE calls SET result = json_set(result, '$.data', NULL) WHERE session_id = ? AND result != '';

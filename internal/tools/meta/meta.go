@@ -12,7 +12,7 @@ import (
 )
 
 // Tools returns the agent's own tools. PageSize is the bytes of one page of a result.
-func Tools(registry *tool.Registry, log *audit.Log, gate *approval.Gate, pageSize func() int) []*tool.Tool {
+func Tools(registry *tool.Registry, log *audit.Log, gate *approval.Gate, pageSize int) []*tool.Tool {
 	return []*tool.Tool{search(registry), inquire(gate), page(log, pageSize)}
 }
 
@@ -44,7 +44,7 @@ func search(registry *tool.Registry) *tool.Tool {
 	const most = 5
 	return tool.New(tool.Spec[searchInput, *matches]{
 		Info: tool.Info{
-			Name: "tool_search", Family: "agent", Title: "Look for a tool", Risk: tool.Safe, Core: true, ReadOnly: true,
+			Name: tool.SearchName, Family: "agent", Title: "Look for a tool", Risk: tool.Safe, Core: true, ReadOnly: true,
 			Doc: "Find more tools. Any that it returns can be called at once.",
 		},
 		Prepare: func(in *searchInput) (tool.Action, error) {
@@ -123,7 +123,7 @@ func (p *resultPage) PageText(limit int) string {
 // OutsideText implements tool.Sourced.
 func (p *resultPage) OutsideText() string { return p.of.Result.Outside }
 
-func page(log *audit.Log, pageSize func() int) *tool.Tool {
+func page(log *audit.Log, pageSize int) *tool.Tool {
 	return tool.New(tool.Spec[pageInput, *resultPage]{
 		Info: tool.Info{
 			Name: tool.PagerName, Family: "agent", Title: "Read more of a long result", Risk: tool.Safe, ReadOnly: true,
@@ -138,7 +138,7 @@ func page(log *audit.Log, pageSize func() int) *tool.Tool {
 				return nil, tool.BadArgument("offset", "must lie within a finished result")
 			}
 			next := &resultPage{of: record, offset: in.Offset}
-			next.Text = next.PageText(pageSize())
+			next.Text = next.PageText(pageSize)
 			return next, nil
 		},
 	})

@@ -72,6 +72,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cost": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read tokens and dollars by day, model, conversation and job */
+        get: operations["get-cost"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/devices": {
         parameters: {
             query?: never;
@@ -295,6 +312,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe the models in the settings */
+        get: operations["get-models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/describe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Describe any model, without calling it */
+        post: operations["post-models-describe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fetch the catalogue of limits and prices */
+        post: operations["post-models-refresh"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/openapi.json": {
         parameters: {
             query?: never;
@@ -389,7 +457,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Ask a provider for its models, saving nothing */
+        /** Ask a provider for its models, changing no setting */
         post: operations["post-providers-models"];
         delete?: never;
         options?: never;
@@ -406,7 +474,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Ask a model for one word, saving nothing */
+        /** Ask a model for one word, changing no setting */
         post: operations["post-providers-test"];
         delete?: never;
         options?: never;
@@ -448,6 +516,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search all conversations, newest first */
+        get: operations["get-search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sessions": {
         parameters: {
             query?: never;
@@ -457,6 +542,41 @@ export interface paths {
         };
         /** List conversations, latest first */
         get: operations["get-sessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a conversation */
+        delete: operations["delete-sessions-id"];
+        options?: never;
+        head?: never;
+        /** Rename or pin a conversation, or set its model and sampling */
+        patch: operations["patch-sessions-id"];
+        trace?: never;
+    };
+    "/api/sessions/{id}/markdown": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a conversation as Markdown */
+        get: operations["get-sessions-id-markdown"];
         put?: never;
         post?: never;
         delete?: never;
@@ -476,6 +596,41 @@ export interface paths {
         get: operations["get-sessions-id-messages"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/plans/{plan}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Edit a plan, which gives it a new ID */
+        put: operations["put-sessions-id-plans-plan"];
+        post?: never;
+        /** Discard a plan */
+        delete: operations["delete-sessions-id-plans-plan"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}/plans/{plan}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a plan's calls, and stream that turn */
+        post: operations["post-sessions-id-plans-plan-approve"];
         delete?: never;
         options?: never;
         head?: never;
@@ -636,6 +791,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put the body in the workspace as a file, to attach it to a message */
+        post: operations["post-uploads"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/workspace/file": {
         parameters: {
             query?: never;
@@ -663,10 +835,34 @@ export interface components {
              * @description Rounds of tool calls in one turn, before the model must sum up.
              */
             max_steps?: number;
+            /** @description Have the cheap model name each conversation. Otherwise its first words do. */
+            model_titles?: boolean;
         };
         Answer: {
             /** @enum {string} */
             decision: "allow_once" | "allow_session" | "allow_always" | "deny" | "deny_always";
+        };
+        Bill: {
+            /** @description The dearest 50 */
+            conversations: components["schemas"]["Share"][];
+            /** @description Ending with today */
+            days: components["schemas"]["Share"][];
+            jobs: components["schemas"]["Share"][];
+            lifetime: components["schemas"]["Cost"];
+            /** @description In those days, dearest first, as the next two are */
+            models: components["schemas"]["Share"][];
+        };
+        Budget: {
+            /**
+             * Format: double
+             * @description No call is made that would take a day past this, except to a model that is known to be free.
+             */
+            ceiling_usd?: number;
+            /**
+             * Format: double
+             * @description Once a day has cost this much, the cheap model answers.
+             */
+            daily_usd?: number;
         };
         CardCall: {
             fields: components["schemas"]["Field"][];
@@ -674,19 +870,27 @@ export interface components {
             summary: string;
         };
         ChatRequest: {
+            /** @description Up to 10 paths in the workspace, as POST /api/uploads returns them */
+            attachments?: string[];
             /** @description A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID */
             key?: string;
             /** @description Up to 1 MiB */
             message: string;
             /**
-             * @description This version refuses plan
+             * @description plan ends the turn with a plan, and runs nothing
              * @enum {string}
              */
             mode?: "act" | "plan";
             /** @description Text from elsewhere to add to the message. It marks the conversation as holding outside text */
             piped?: string;
+            /** @description A turn to drop, with all after it. With an empty message, its own is sent again */
+            replace?: string;
+            /** @description For this message alone */
+            sampling?: components["schemas"]["Sampling"];
             /** @description Leave out to start a conversation */
             session_id?: string;
+            /** @description The conversation's, from this message on */
+            settings?: components["schemas"]["Choices"];
             /** @description An inbox item to add to the message in the same way. It then leaves the inbox */
             share_id?: string;
         };
@@ -710,11 +914,42 @@ export interface components {
             /** @description Android does not say, so it may be fine */
             unconfirmed?: boolean;
         };
+        Choices: {
+            /** @description Left out, it is llm.compact */
+            compact?: boolean;
+            /** @description Asked before the main model. It uses the key that is stored for its server */
+            model?: components["schemas"]["Endpoint"];
+            sampling?: components["schemas"]["Sampling"];
+        };
+        Cost: {
+            /** Format: int64 */
+            cached_tokens: number;
+            /**
+             * Format: int64
+             * @description With the cached ones
+             */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: int64 */
+            priced_calls: number;
+            /**
+             * Format: int64
+             * @description Calls whose price is unknown
+             */
+            unpriced_calls: number;
+            /**
+             * Format: double
+             * @description Of the priced calls alone
+             */
+            usd: number;
+        };
         Created: {
             id: string;
         };
         CurrentSettings: {
             agent?: components["schemas"]["Agent"];
+            budget?: components["schemas"]["Budget"];
             identity?: components["schemas"]["Identity"];
             llm?: components["schemas"]["LLM"];
             /** @description The model is scripted and the phone simulated */
@@ -788,10 +1023,20 @@ export interface components {
              */
             turns: number;
         };
+        Edit: {
+            pinned?: boolean;
+            /** @description Replaces all of them */
+            settings?: components["schemas"]["Choices"];
+            title?: string;
+        };
+        EditedCall: {
+            input: unknown;
+            name: string;
+        };
         Endpoint: {
             /** @description Moved into the secret store, and sent only to the host that it was given for. */
             api_key?: string;
-            /** @description The address that /chat/completions is added to. Overrides the preset's. */
+            /** @description Overrides the preset's address, and keeps its protocol. */
             base_url?: string;
             /** @description A model ID from the provider's own list. */
             model?: string;
@@ -799,7 +1044,10 @@ export interface components {
             provider?: string;
         };
         Event: {
+            attachments?: string[];
             message: string;
+            /** @description A turn that is gone, with all after it */
+            replaces?: string;
             session_id?: string;
             turn_id?: string;
             /** @enum {string} */
@@ -826,6 +1074,40 @@ export interface components {
             turn_id?: string;
             /** @enum {string} */
             type: "text";
+        } | {
+            /** @enum {string} */
+            code: "offline" | "retry" | "fallback" | "budget" | "summarising";
+            message: string;
+            session_id?: string;
+            turn_id?: string;
+            /** @enum {string} */
+            type: "status";
+        } | {
+            /** @description Why it was not the first of the chain */
+            detour?: string;
+            /** @description provider/model */
+            model: string;
+            session_id?: string;
+            turn_id?: string;
+            /** @enum {string} */
+            type: "answered";
+            usage: components["schemas"]["Usage"];
+        } | {
+            calls: components["schemas"]["PlanCall"][];
+            id: string;
+            /** @description Outside text that the model had read, which could be steering it */
+            outside?: string;
+            session_id?: string;
+            steps: string;
+            turn_id?: string;
+            /** @enum {string} */
+            type: "plan";
+        } | {
+            items: components["schemas"]["Todo"][];
+            session_id?: string;
+            turn_id?: string;
+            /** @enum {string} */
+            type: "todo";
         } | {
             id: string;
             input: unknown;
@@ -912,6 +1194,13 @@ export interface components {
             type: "done";
             usage: components["schemas"]["Usage"];
         } | {
+            deleted?: boolean;
+            id: string;
+            session_id?: string;
+            turn_id?: string;
+            /** @enum {string} */
+            type: "session_changed";
+        } | {
             session_id?: string;
             turn_id?: string;
             /** @enum {string} */
@@ -921,6 +1210,25 @@ export interface components {
             turn_id?: string;
             /** @enum {string} */
             type: "reset";
+        };
+        Facts: {
+            /**
+             * Format: int64
+             * @description Tokens of prompt and reply together
+             */
+            context?: number;
+            /**
+             * Format: int64
+             * @description Tokens of one reply
+             */
+            output?: number;
+            price?: components["schemas"]["Price"];
+            /** @description It thinks before it answers */
+            reasons?: boolean;
+            /** @description It takes temperature, top_p and top_k */
+            samples?: boolean;
+            /** @description It takes pictures */
+            vision?: boolean;
         };
         Field: {
             name: string;
@@ -959,7 +1267,28 @@ export interface components {
             /** @enum {string} */
             status: "ok";
         };
+        Hit: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Where the matches start and end in the snippet, in UTF-16 units */
+            marks?: number[][];
+            message_id: string;
+            /** @enum {string} */
+            role: "user" | "assistant";
+            session_id: string;
+            snippet: string;
+            title: string;
+            turn_id: string;
+        };
         Identity: {
+            /** @description What the page says at the start of a conversation. */
+            greeting?: string;
+            /** @description The language to answer in. Unset, it is that of each message. */
+            language?: string;
+            /** @description What the agent calls itself. */
+            name?: string;
+            /** @description How it should behave, in up to 2,000 characters. */
+            personality?: string;
             /** @description A zone such as Europe/Berlin. Unset, Joey follows the device. */
             timezone?: string;
         };
@@ -999,17 +1328,31 @@ export interface components {
         LLM: {
             /** @description Moved into the secret store, and sent only to the host that it was given for. */
             api_key?: string;
-            /** @description The address that /chat/completions is added to. Overrides the preset's. */
+            /** @description Overrides the preset's address, and keeps its protocol. */
             base_url?: string;
+            /** @description Where a refresh gets limits and prices, in the format of models.dev, which is the default. */
+            catalog_url?: string;
+            /** @description Send only a summary and the last 8 messages, to the cheap model, for at most 512 tokens of reply. */
+            compact?: boolean;
             /**
              * Format: int64
-             * @description The model's context in tokens. It bounds the tools offered and the size of a result page. For Groq the default is 8000, to fit its free plan.
+             * @description The context in tokens that Joey keeps this model within. Unset, it is the model's own up to 200,000, or 32,768 if that is not known; for Groq 8,000, to fit its free plan.
              */
             context_window?: number;
+            /** @description The models to try, in order, when this one fails. Each has the first four keys above. */
+            fallback?: components["schemas"]["Endpoint"][];
             /** @description A model ID from the provider's own list. */
             model?: string;
+            /** @description By provider/model, your own context, output, price, vision, reasons, samples and sampling. They outrank the catalogue's. */
+            models?: {
+                [key: string]: components["schemas"]["Model"];
+            };
             /** @description A preset's ID, or custom for any other Chat Completions server. */
             provider?: string;
+            /** @description A model, in the same form, for each of cheap, summary, vision, embedding and speech. An empty one removes the route. */
+            routes?: {
+                [key: string]: components["schemas"]["Endpoint"];
+            };
             /**
              * Format: int64
              * @description Seconds that a reply may make no progress.
@@ -1032,6 +1375,11 @@ export interface components {
         };
         ListGrant: {
             items: components["schemas"]["Grant"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListHit: {
+            items: components["schemas"]["Hit"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -1081,11 +1429,17 @@ export interface components {
             next?: string;
         };
         Message: {
+            /** @description Paths in the workspace */
+            attachments?: string[];
             /** @description On a tool message: the call and its whole result */
             call?: components["schemas"]["Record"];
             /** Format: date-time */
             created_at: string;
+            /** @description Why that was not the first of the chain */
+            detour?: string;
             id: string;
+            /** @description The provider/model that wrote it */
+            model?: string;
             notice?: components["schemas"]["Notice"];
             queued?: boolean;
             reasoning?: string;
@@ -1094,6 +1448,49 @@ export interface components {
             text: string;
             turn_id: string;
             usage?: components["schemas"]["Usage"];
+        };
+        Model: {
+            /**
+             * Format: int64
+             * @description Tokens of prompt and reply together
+             */
+            context?: number;
+            /**
+             * Format: int64
+             * @description Tokens of one reply
+             */
+            output?: number;
+            price?: components["schemas"]["Price"];
+            /** @description It thinks before it answers */
+            reasons?: boolean;
+            /** @description It takes temperature, top_p and top_k */
+            samples?: boolean;
+            sampling?: components["schemas"]["Sampling"];
+            /** @description It takes pictures */
+            vision?: boolean;
+        };
+        ModelReport: {
+            endpoint: components["schemas"]["Endpoint"];
+            /** @description What is left out is not known */
+            facts: components["schemas"]["Facts"];
+            /** @description The sampling fields that are not sent to it */
+            ignores: string[];
+            /** @description provider/model */
+            name: string;
+            /**
+             * Format: int64
+             * @description The context that Joey keeps it within
+             */
+            window: number;
+        };
+        Models: {
+            /** @description The main one first */
+            items: components["schemas"]["ModelReport"][];
+            /**
+             * Format: date-time
+             * @description Of the catalogue, unless it is the built-in one
+             */
+            refreshed_at?: string;
         };
         Notice: {
             code: string;
@@ -1147,12 +1544,49 @@ export interface components {
              */
             mode?: "approve" | "auto" | "chat";
         };
+        Plan: {
+            calls: components["schemas"]["PlanCall"][];
+            id: string;
+            /** @description Outside text that the model had read, which could be steering it */
+            outside?: string;
+            steps: string;
+        };
+        PlanCall: {
+            fields: components["schemas"]["Field"][];
+            input: unknown;
+            name: string;
+            /** @description Why it cannot run. Approving leaves it out */
+            problem?: string;
+            /** @enum {string} */
+            risk?: "safe" | "write" | "danger";
+            summary: string;
+        };
+        PlanEdit: {
+            calls: components["schemas"]["EditedCall"][];
+            steps: string;
+        };
         Power: {
             /**
              * @description When the service holds the wake lock: auto while there is work or something to wait for, saver only during work, or always.
              * @enum {string}
              */
             wake_lock?: "auto" | "saver" | "always";
+        };
+        Price: {
+            /**
+             * Format: double
+             * @description Left out, it is the input's
+             */
+            cache_read?: number;
+            /**
+             * Format: double
+             * @description Left out, it is the input's
+             */
+            cache_write?: number;
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
         };
         Problem: {
             code: string;
@@ -1167,6 +1601,8 @@ export interface components {
             id: string;
             /** @description Where the owner makes a key */
             key_page?: string;
+            /** @description It may need no key */
+            keyless?: boolean;
             name: string;
         };
         Reason: {
@@ -1220,6 +1656,27 @@ export interface components {
              */
             effect?: "allow" | "ask" | "deny";
         };
+        Sampling: {
+            /** Format: double */
+            frequency_penalty?: number;
+            /** Format: double */
+            min_p?: number;
+            /** Format: double */
+            presence_penalty?: number;
+            /** @description Give a model its reasoning from earlier turns back, where that is optional */
+            preserve_thinking?: boolean;
+            /** @enum {string} */
+            reasoning_effort?: "none" | "low" | "medium" | "high" | "max";
+            /** Format: int64 */
+            seed?: number;
+            stop?: string[];
+            /** Format: double */
+            temperature?: number;
+            /** Format: int64 */
+            top_k?: number;
+            /** Format: double */
+            top_p?: number;
+        };
         Server: {
             /**
              * Format: int64
@@ -1237,17 +1694,46 @@ export interface components {
             id: string;
             /** @description The outside text that marks it */
             outside?: string;
+            pinned?: boolean;
             title: string;
             /** Format: date-time */
             updated_at: string;
         };
         Settings: {
             agent?: components["schemas"]["Agent"];
+            budget?: components["schemas"]["Budget"];
             identity?: components["schemas"]["Identity"];
             llm?: components["schemas"]["LLM"];
             permissions?: components["schemas"]["Permissions"];
             power?: components["schemas"]["Power"];
             server?: components["schemas"]["Server"];
+        };
+        Share: {
+            /** Format: int64 */
+            cached_tokens: number;
+            /**
+             * Format: int64
+             * @description With the cached ones
+             */
+            input_tokens: number;
+            /** @description The date, the provider/model, or the ID */
+            name: string;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: int64 */
+            priced_calls: number;
+            /** @description Of a conversation that has not been deleted */
+            title?: string;
+            /**
+             * Format: int64
+             * @description Calls whose price is unknown
+             */
+            unpriced_calls: number;
+            /**
+             * Format: double
+             * @description Of the priced calls alone
+             */
+            usd: number;
         };
         Shared: {
             /** @description Instead of text: a file to copy into the workspace. Only the command line may give one */
@@ -1316,6 +1802,11 @@ export interface components {
             subject?: string;
             tool: string;
         };
+        Todo: {
+            /** @enum {string} */
+            status: "pending" | "doing" | "done";
+            text: string;
+        };
         TokenRequest: {
             name: string;
             /** @description Revoke every other token */
@@ -1349,6 +1840,8 @@ export interface components {
             provider: string;
         };
         Transcript: {
+            /** @description Of the turns that have ended */
+            cost: components["schemas"]["Cost"];
             /**
              * Format: int64
              * @description The last event that this reply takes in
@@ -1360,7 +1853,15 @@ export interface components {
             live: unknown[];
             /** @description The cursor for older messages */
             next?: string;
+            /** @description A plan that waits for approval */
+            plan?: components["schemas"]["Plan"];
             session: components["schemas"]["Session"];
+            settings: components["schemas"]["Choices"];
+            /** @description The ID of the last message that it covers */
+            summarised_to?: string;
+            /** @description What the model is given in place of the older messages */
+            summary?: string;
+            todos?: components["schemas"]["Todo"][];
         };
         Trial: {
             /** Format: int64 */
@@ -1368,13 +1869,59 @@ export interface components {
             reply: string;
             usage: components["schemas"]["Usage"];
         };
+        TrialRequest: {
+            /** @description Moved into the secret store, and sent only to the host that it was given for. */
+            api_key?: string;
+            /** @description Overrides the preset's address, and keeps its protocol. */
+            base_url?: string;
+            /** @description A model ID from the provider's own list. */
+            model?: string;
+            /** @description A preset's ID, or custom for any other Chat Completions server. */
+            provider?: string;
+            /**
+             * @description What it is meant for
+             * @enum {string}
+             */
+            route?: "cheap" | "summary" | "vision" | "embedding";
+        };
+        Upload: {
+            path: string;
+        };
         Usage: {
+            /**
+             * Format: int64
+             * @description Input that was written to it
+             */
+            cache_write_tokens?: number;
+            /**
+             * Format: int64
+             * @description Input that was read from the provider's cache
+             */
+            cached_tokens?: number;
             /** @description The provider did not report the counts */
             estimated: boolean;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description With the cached ones
+             */
             input_tokens: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description With the reasoning
+             */
             output_tokens: number;
+            /** Format: int64 */
+            priced_calls?: number;
+            /**
+             * Format: int64
+             * @description Calls whose price is unknown, and which usd leaves out
+             */
+            unpriced_calls?: number;
+            /**
+             * Format: double
+             * @description The cost of the calls whose price is known
+             */
+            usd?: number;
         };
     };
     responses: never;
@@ -1502,6 +2049,37 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": components["schemas"]["Event"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-cost": {
+        parameters: {
+            query?: {
+                days?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bill"];
                 };
             };
             /** @description Error */
@@ -1968,6 +2546,97 @@ export interface operations {
             };
         };
     };
+    "get-models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Models"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-models-describe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Endpoint"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-models-refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Models"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-openapi-json": {
         parameters: {
             query?: never;
@@ -2163,7 +2832,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Endpoint"];
+                "application/json": components["schemas"]["TrialRequest"];
             };
         };
         responses: {
@@ -2249,12 +2918,48 @@ export interface operations {
             };
         };
     };
+    "get-search": {
+        parameters: {
+            query: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+                q: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListHit"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-sessions": {
         parameters: {
             query?: {
                 /** @description The next of the last reply */
                 cursor?: string;
                 limit?: number;
+                /** @description Only the pinned ones, all in one page */
+                pinned?: boolean;
             };
             header?: never;
             path?: never;
@@ -2269,6 +2974,99 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ListSession"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-sessions-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-sessions-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Edit"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-sessions-id-markdown": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown": unknown;
                 };
             };
             /** @description Error */
@@ -2304,6 +3102,104 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Transcript"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-sessions-id-plans-plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                plan: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-sessions-id-plans-plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                plan: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-sessions-id-plans-plan-approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                plan: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Event"];
                 };
             };
             /** @description Error */
@@ -2620,6 +3516,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-uploads": {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
             };
             /** @description Error */
             default: {
