@@ -39,8 +39,7 @@ var builtIn = []struct {
 	{"gemini", "gemini-3.5-flash", 1_048_576, 65_536, 1.5, 9, 0.15, 0, sees | reasons | samples},
 	{"gemini", "gemini-3.1-pro-preview", 200_000, 65_536, 2, 12, 0.2, 0, sees | reasons | samples},
 	{"gemini", "gemini-3.1-flash-lite", 1_048_576, 65_536, 0.25, 1.5, 0.025, 0, sees | reasons | samples},
-	// This name moves from model to model, and models.dev still has it at the price of 2.5 Flash.
-	{"gemini", "gemini-flash-latest", 1_048_576, 65_536, 0, 0, 0, 0, sees | reasons | samples | unpriced},
+	{"gemini", "gemini-flash-latest", 1_048_576, 65_536, 0.3, 2.5, 0.075, 0, sees | reasons | samples},
 	{"gemini", "gemini-embedding-001", 2048, 0, 0.15, 0, 0, 0, 0},
 
 	{"groq", "openai/gpt-oss-120b", 131_072, 65_536, 0.15, 0.6, 0.075, 0, reasons | samples},
