@@ -1,0 +1,339 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"joey/internal/fault/faulttest"
+	"joey/internal/proptest"
+)
+
+type failer interface {
+	Helper()
+	Fatal(...any)
+}
+
+func exec(t failer, s *Store, statement string, args ...any) {
+	t.Helper()
+	if _, err := s.writer.ExecContext(context.Background(), statement, args...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func addBody(t failer, s *Store, session, body string) {
+	t.Helper()
+	exec(t, s, "INSERT OR IGNORE INTO sessions (id, title, created_at, updated_at) VALUES (?1, 'About ' || ?1, 1, 1)", session)
+	exec(t, s, "INSERT INTO messages (session_id, turn_id, created_at, body) VALUES (?, 'turn', 5000, ?)", session, body)
+}
+
+func say(t failer, s *Store, session, role, text string) {
+	t.Helper()
+	body, _ := json.Marshal(map[string]string{"role": role, "text": text})
+	addBody(t, s, session, string(body))
+}
+
+func search(t failer, s *Store, query string) []Hit {
+	t.Helper()
+	hits, _, err := s.SearchMessages(context.Background(), query, "", maxHits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hits
+}
+
+// bracketed shows the marks as the page would place them.
+func bracketed(snippet string, marks [][2]int) string {
+	units := utf16.Encode([]rune(snippet))
+	for _, mark := range slices.Backward(marks) {
+		units = slices.Insert(slices.Insert(units, mark[1], ']'), mark[0], '[')
+	}
+	return string(utf16.Decode(units))
+}
+
+func wantFound(t failer, s *Store, query string, want ...string) {
+	t.Helper()
+	var got []string
+	for _, hit := range search(t, s, query) {
+		got = append(got, bracketed(hit.Snippet, hit.Marks))
+	}
+	if !slices.Equal(got, want) {
+		t.Fatal(fmt.Sprintf("searching for %q found %q, want %q", query, got, want))
+	}
+}
+
+func number(t failer, s *Store, query string) (n int) {
+	t.Helper()
+	if err := s.writer.QueryRowContext(context.Background(), query).Scan(&n); err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+// blocksWith skips the first letter, since FTS5 stores a word without the start that it shares with the one before.
+func blocksWith(t failer, s *Store, word string) int {
+	t.Helper()
+	return number(t, s, "SELECT count(*) FROM message_index_data WHERE instr(block, CAST('"+word[1:]+"' AS BLOB))")
+}
+
+func TestSearchReadsWhatPeopleType(t *testing.T) {
+	s := open(t, t.TempDir())
+	for _, row := range []struct{ claim, text, query, want string }{
+		{"words match in any order", "Call the dentist on Tuesday", "tuesday dentist", "Call the [dentist] on [Tuesday]"},
+		{"all words must match", "Call the dentist", "dentist plumber", ""},
+		{"the last word is a prefix", "Call the dentist", "call dent", "[Call] the [dentist]"},
+		{"the others are whole", "Call the dentist", "dent call", ""},
+		{"quotes make a phrase", "red door, door red", `"red door"`, "[red door], door red"},
+		{"a phrase keeps its order", "the door is red", `"red door"`, ""},
+		{"a keyboard's curly quotes count", "the door is red", "“red door”", ""},
+		{"a closed phrase is finished", "red doors", `"red door"`, ""},
+		{"an open phrase is not", "red doors", `"red do`, "[red doors]"},
+		{"case and accents do not matter", "Le CAFÉ de Łódź", "cafe lodz", "Le [CAFÉ] de [Łódź]"},
+		{"nor in the query", "a creme brulee", "CRÈME brûlée", "a [creme] [brulee]"},
+		{"nor how an accent is stored", "cafe\u0301 open", "café", "[cafe\u0301] open"},
+		{"ß is ss", "Hauptstraße", "HAUPTSTRASSE", "[Hauptstraße]"},
+		{"Greek and Cyrillic fold", "ΟΔΌΣ Ёлка", "οδος елка", "[ΟΔΌΣ] [Ёлка]"},
+		{"full-width letters are letters", "ＷｉＦｉ密码", "wifi", "[ＷｉＦｉ]密码"},
+		{"one Chinese character", "明天去看牙医。", "牙", "明天去看[牙]医。"},
+		{"a Chinese word", "明天去看牙医。", "牙医", "明天去看[牙医]。"},
+		{"a Chinese word keeps its order", "医生说牙很好", "牙医", ""},
+		{"Chinese words apart", "明天去看牙医。", "牙医，明天", "[明天]去看[牙医]。"},
+		{"Chinese beside Latin", "打开wifi设置", "wifi设置", "打开[wifi设置]"},
+		{"Japanese", "明日ガスを止める", "ガス", "明日[ガス]を止める"},
+		{"Korean before a particle", "학교에 갑니다", "학교 갑니다", "[학교]에 [갑니다]"},
+		{"Thai", "ไปโรงเรียนวันนี้", "โรงเรียน", "ไป[โรงเรียน]วันนี้"},
+		{"a Hindi vowel is no accent", "कुल", "कल", ""},
+		{"an Arabic one is optional", "كَتَبَ", "كتب", "[كَتَبَ]"},
+		{"marks count UTF-16 units", "🎂🎂 for 𠮷 Mum", "mum 𠮷", "🎂🎂 for [𠮷] [Mum]"},
+		{"an emoji is a word", "cake🎂time", "🎂", "cake[🎂]time"},
+		{"either apostrophe", "I don’t think so", "don't", "I [don’t] think so"},
+		{"a number with a dash", "ring 555-0100 or 555-0199", "555-0100", "ring [555-0100] or 555-0199"},
+		{"operators are words", "cats or dogs", "cats OR birds", ""},
+		{"syntax is punctuation", "words near (this) not that", "words: NEAR(^this* -NOT {that}", "[words] [near] ([this]) [not] [that]"},
+		{"punctuation alone finds nothing", `a "*" b`, `"*" (`, ""},
+		{"so does nothing", "a", "  ", ""},
+		{"a snippet is one line of plain text", "<b>one</b>\n\n\ttwo", "two", "<b>one</b> [two]"},
+		{"a NUL ends nothing", "one\x00two", "\x00two\xff", "one\x00[two]"},
+		{"a very long word", strings.Repeat("k", 100), strings.Repeat("k", 90), "[" + strings.Repeat("k", 100) + "]"},
+	} {
+		t.Run(row.claim, func(t *testing.T) {
+			exec(t, s, "DELETE FROM sessions")
+			say(t, s, "a", "user", row.text)
+			wantFound(t, s, row.query, slices.DeleteFunc([]string{row.want}, func(w string) bool { return w == "" })...)
+		})
+	}
+}
+
+func TestSearchFindsOnlyWhatWasSaid(t *testing.T) {
+	s := open(t, t.TempDir())
+	say(t, s, "a", "user", "boiler one")
+	say(t, s, "a", "tool", "boiler result")
+	addBody(t, s, "a", `{"role":"assistant","reasoning":"boiler","context":"boiler","calls":[{"arguments":"boiler"}]}`)
+	addBody(t, s, "a", `{"role":"user","text":"boiler`)
+	say(t, s, "b", "assistant", "boiler two")
+	wantFound(t, s, "boiler", "[boiler] two", "[boiler] one")
+	hit := search(t, s, "two")[0]
+	if hit.SessionID != "b" || hit.Title != "About b" || hit.TurnID != "turn" || hit.Role != "assistant" ||
+		hit.MessageID != 5 || hit.CreatedAt.Unix() != 5 {
+		t.Errorf("the hit is %+v", hit)
+	}
+	exec(t, s, "DELETE FROM sessions WHERE id = 'a'")
+	wantFound(t, s, "boiler", "[boiler] two")
+}
+
+func TestSearchPages(t *testing.T) {
+	s := open(t, t.TempDir())
+	const total = 2*batchMessages + 22
+	for range total {
+		say(t, s, "a", "user", "again")
+	}
+	want := int64(total)
+	for cursor := ""; cursor != "" || want == total; {
+		hits, next, err := s.SearchMessages(t.Context(), "again", cursor, 50)
+		if err != nil || len(hits) != 50 {
+			t.Fatalf("after %q came %d hits (%v), want 50", cursor, len(hits), err)
+		}
+		for _, hit := range hits {
+			if hit.MessageID != want {
+				t.Fatalf("got message %d, want %d", hit.MessageID, want)
+			}
+			want--
+		}
+		cursor = next
+	}
+	if want != 0 {
+		t.Errorf("%d messages were on no page", want)
+	}
+	_, _, err := s.SearchMessages(t.Context(), "again", "soon", 1)
+	faulttest.Want(t, err, "bad_cursor")
+	_, _, err = s.SearchMessages(t.Context(), strings.Repeat("a ", 251), "", 1)
+	faulttest.Want(t, err, "search_too_long", "500")
+}
+
+func TestSnippetShowsWhereMostWordsAre(t *testing.T) {
+	filler := strings.Repeat("filler ", 60)
+	for _, row := range []struct{ text, query, want string }{
+		{
+			"boiler " + filler + "the boiler leaks " + filler, "boiler leak",
+			"…" + strings.Repeat("filler ", 5) + "the [boiler] [leaks]" + strings.Repeat(" filler", 15) + "…",
+		},
+		{filler + "end", "end", "…" + strings.Repeat("filler ", 22) + "[end]"},
+		{
+			strings.Repeat("天", 300) + "牙医" + strings.Repeat("天", 300), "牙医",
+			"…" + strings.Repeat("天", 40) + "[牙医]" + strings.Repeat("天", 118) + "…",
+		},
+		{strings.Repeat("k", 300), "k", "[" + strings.Repeat("k", 160) + "]…"},
+	} {
+		query, err := ParseQuery(row.query)
+		faulttest.OK(t, err)
+		if got := bracketed(query.Snippet(row.text)); got != row.want {
+			t.Errorf("the snippet for %q is\n%q, want\n%q", row.query, got, row.want)
+		}
+	}
+}
+
+func TestIndexingIsBoundedAndWritesOnlyWhenBehind(t *testing.T) {
+	s := open(t, t.TempDir())
+	wantNoWrite := func(ctx context.Context, want error) {
+		t.Helper()
+		changes, size := number(t, s, "SELECT total_changes()"), s.Size()
+		if err := s.IndexMessages(ctx); !errors.Is(err, want) || number(t, s, "SELECT total_changes()") != changes || s.Size() != size {
+			t.Errorf("IndexMessages wrote, or gave %v and not %v", err, want)
+		}
+	}
+	wantNoWrite(t.Context(), nil)
+	say(t, s, "a", "user", strings.Repeat("long ", batchBytes/4))
+	for range 2 * batchMessages {
+		say(t, s, "a", "tool", "short")
+	}
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	wantNoWrite(stopped, context.Canceled)
+	for _, want := range []int{1, 1 + batchMessages} {
+		faulttest.OK(t, s.Write(t.Context(), s.indexBatch))
+		if got := number(t, s, "SELECT through FROM message_index_state"); got != want {
+			t.Errorf("a batch ended at message %d, want %d", got, want)
+		}
+	}
+	faulttest.OK(t, s.IndexMessages(t.Context()))
+	wantNoWrite(t.Context(), nil)
+}
+
+func TestDeletedWordsLeaveTheIndex(t *testing.T) {
+	s := open(t, t.TempDir())
+	var kept []string
+	for i := range 30_000 {
+		kept = append(kept, fmt.Sprintf("%dkept", i))
+	}
+	say(t, s, "kept", "user", strings.Join(kept, " "))
+	for _, messages := range []int{1, 3 * maxErasures, maxErasures - 1} {
+		for i := range messages {
+			say(t, s, "gone", "user", fmt.Sprintf("%dxylophone", i))
+		}
+		faulttest.OK(t, s.IndexMessages(t.Context()))
+		before := blocksWith(t, s, "xylophone")
+		exec(t, s, "DELETE FROM sessions WHERE id = 'gone'")
+		if findable := number(t, s, fmt.Sprintf("SELECT count(*) FROM message_index('%dxylophone')", messages-1)); findable != 0 {
+			t.Errorf("the last of %d deleted messages is still findable", messages)
+		}
+		if messages > maxErasures {
+			faulttest.OK(t, s.IndexMessages(t.Context()))
+		}
+		if after := blocksWith(t, s, "xylophone"); before == 0 || after != 0 {
+			t.Errorf("the words of %d deleted messages were in %d blocks, and are in %d", messages, before, after)
+		}
+		if hits := search(t, s, "29999kept"); len(hits) != 1 {
+			t.Errorf("the message that was kept has %d hits", len(hits))
+		}
+	}
+}
+
+func TestALargeDeletionThatFailsChangesNothing(t *testing.T) {
+	s := open(t, t.TempDir())
+	say(t, s, "small", "user", "xylophone")
+	for range 2 * maxErasures {
+		say(t, s, "large", "user", "piano")
+	}
+	faulttest.OK(t, s.IndexMessages(t.Context()))
+	for _, statement := range []string{"BEGIN", "DELETE FROM sessions WHERE id = 'large'", "ROLLBACK", "DELETE FROM sessions WHERE id = 'small'"} {
+		exec(t, s, statement)
+	}
+	if hits, left := search(t, s, "piano"), blocksWith(t, s, "xylophone"); len(hits) != 2*maxErasures || left != 0 {
+		t.Errorf("%d messages are found, and a deleted word is in %d blocks", len(hits), left)
+	}
+}
+
+func TestNewSplittingRulesRebuildTheIndex(t *testing.T) {
+	s := open(t, t.TempDir())
+	say(t, s, "a", "user", "piano")
+	exec(t, s, "INSERT INTO message_index (rowid, words) VALUES (1, 'stale')")
+	exec(t, s, "UPDATE message_index_state SET through = 1, splitter = 'older'")
+	wantFound(t, s, "stale")
+	wantFound(t, s, "piano", "[piano]")
+}
+
+func TestIndexFollowsAnyMixOfChanges(t *testing.T) {
+	s := open(t, t.TempDir())
+	vocabulary := []string{"piano", "drum", "牙医"}
+	proptest.Check(t, func(t *rapid.T) {
+		exec(t, s, "DELETE FROM sessions")
+		session, word := rapid.SampledFrom([]string{"a", "b"}), rapid.SampledFrom(vocabulary)
+		for range 25 {
+			switch rapid.IntRange(0, 8).Draw(t, "step") {
+			case 0:
+				exec(t, s, "DELETE FROM sessions WHERE id = ?", session.Draw(t, "session"))
+			case 1:
+				exec(t, s, "DELETE FROM messages WHERE session_id = ? AND id >= ?", session.Draw(t, "session"), rapid.IntRange(1, 6).Draw(t, "from"))
+			case 2:
+				exec(t, s, "UPDATE messages SET body = json_set(body, '$.text', ?) WHERE id = 2", word.Draw(t, "word"))
+			case 3:
+				search(t, s, "piano")
+			case 4:
+				search(t, s, "piano")
+				exec(t, s, "UPDATE message_index_state SET erasures = 1")
+			default:
+				say(t, s, session.Draw(t, "session"), "user", word.Draw(t, "word"))
+			}
+		}
+		for _, word := range vocabulary {
+			hits := search(t, s, word)
+			want := number(t, s, "SELECT count(*) FROM messages WHERE body ->> 'text' = '"+word+"'")
+			indexed := number(t, s, `SELECT count(*) FROM message_index('"`+IndexWords(word)+`"')`)
+			if len(hits) != want || indexed != want || slices.ContainsFunc(hits, func(h Hit) bool { return h.Snippet != word }) {
+				t.Fatalf("%d messages say %q, but the index has %d and the search found %+v", want, word, indexed, hits)
+			}
+		}
+		exec(t, s, "INSERT INTO message_index (message_index) VALUES ('integrity-check')")
+		exec(t, s, "DELETE FROM sessions")
+		search(t, s, "piano")
+		if blocksWith(t, s, "piano") != 0 {
+			t.Fatal("a deleted word is still in the index")
+		}
+	})
+}
+
+func TestAnyTextIsFoundByItself(t *testing.T) {
+	s := open(t, t.TempDir())
+	proptest.Check(t, func(t *rapid.T) {
+		exec(t, s, "DELETE FROM sessions")
+		text := rapid.StringN(0, 300, -1).Draw(t, "text")
+		say(t, s, "a", "user", text)
+		hits := search(t, s, text)
+		if found := len(hits) == 1 && len(hits[0].Marks) > 0; found != (IndexWords(text) != "") {
+			t.Fatalf("found %+v", hits)
+		}
+		for _, hit := range hits {
+			if !utf8.ValidString(hit.Snippet) || utf8.RuneCountInString(bracketed(hit.Snippet, hit.Marks)) > snippetLength+2+2*len(hit.Marks) {
+				t.Fatalf("the snippet is %q", hit.Snippet)
+			}
+		}
+	})
+}
