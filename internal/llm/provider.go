@@ -54,14 +54,18 @@ type Quirks struct {
 	MayEcho string
 	// SignedCalls is set where each past call must carry a thought signature.
 	SignedCalls bool
-	// CachesOnRequest starts the IDs of the models that cache a prompt only when asked to.
+	// CachesOnRequest is in the IDs of the models that cache a prompt only when asked to.
 	CachesOnRequest string
 	// ReportsCost is set where usage.cost is the bill in US dollars.
 	ReportsCost bool
-	// Window is the context to assume, in tokens, where a free plan allows less than its models do.
+	// Window is the context to assume, in tokens, where a free plan or a home machine allows less than the models do.
 	Window int
 	// MetersCap is set where a plan counts the output cap as used, and the model's own if none is sent.
 	MetersCap bool
+	// SilentOverflow is set where a request that is too long may get a 400 with no words.
+	SilentOverflow bool
+	// PriceScale turns the prices in its list of models into dollars for a million tokens. With 0 they are not trusted.
+	PriceScale float64
 	// ListedPrefix starts each ID in the list of models, and is no part of it.
 	ListedPrefix string
 	// EmbedBatch is the most texts to embed in one request, and 0 where there are no embeddings.
@@ -100,7 +104,7 @@ var Providers = []Provider{
 	}},
 	{ID: "openrouter", Name: "OpenRouter", BaseURL: "https://openrouter.ai/api/v1", KeyPage: "https://openrouter.ai/keys", Quirks: Quirks{
 		Protocol: ChatCompletions, OutputCap: "max_tokens", Takes: basic + penalties + "top_k min_p seed stop", Efforts: map[string]string{"max": "xhigh"},
-		NestedEffort: true, CachesOnRequest: "anthropic/", ReportsCost: true, EmbedBatch: 96,
+		NestedEffort: true, CachesOnRequest: "anthropic/", ReportsCost: true, PriceScale: 1e6, EmbedBatch: 96,
 	}},
 	{ID: "xai", Name: "xAI", BaseURL: "https://api.x.ai/v1", KeyPage: "https://console.x.ai", Quirks: Quirks{
 		Protocol: ChatCompletions, OutputCap: "max_completion_tokens", Takes: basic + "frequency_penalty seed stop",
@@ -116,14 +120,14 @@ var Providers = []Provider{
 	}},
 	{ID: "together", Name: "Together", BaseURL: "https://api.together.ai/v1", KeyPage: "https://api.together.ai/settings/api-keys", Quirks: Quirks{
 		Protocol: ChatCompletions, OutputCap: "max_tokens", Takes: basic + penalties + "top_k min_p seed stop",
-		Efforts: map[string]string{"none": "low", "max": "high"}, EmbedBatch: 96, Transcribes: true,
+		Efforts: map[string]string{"none": "low", "max": "high"}, PriceScale: 1, EmbedBatch: 96, Transcribes: true,
 	}},
 	{ID: "cerebras", Name: "Cerebras", BaseURL: "https://api.cerebras.ai/v1", KeyPage: "https://cloud.cerebras.ai", Quirks: Quirks{
 		Protocol: ChatCompletions, OutputCap: "max_completion_tokens", Takes: basic + penalties + "seed stop preserve_thinking", Efforts: upToHigh,
-		MaxStops: 4, MayEcho: "reasoning", MetersCap: true,
+		MaxStops: 4, MayEcho: "reasoning", MetersCap: true, SilentOverflow: true,
 	}},
 	{ID: "ollama", Name: "Ollama", BaseURL: "http://localhost:11434", Keyless: true, Quirks: Quirks{
-		Protocol: OllamaChat, OutputCap: "num_predict", Takes: everything, Efforts: upToHigh, EmbedBatch: 32,
+		Protocol: OllamaChat, OutputCap: "num_predict", Takes: everything, Efforts: upToHigh, Window: 16384, EmbedBatch: 32,
 	}},
 	{ID: Custom, Name: "Custom", Keyless: true, Quirks: Quirks{
 		Protocol: ChatCompletions, OutputCap: "max_tokens", Takes: everything, Efforts: upToHigh,

@@ -1,127 +1,148 @@
+// Package chat speaks the Chat Completions protocol, as the providers really do.
 package chat
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"strings"
 
 	"joey/internal/llm"
-	"joey/internal/tool"
+	"joey/internal/llm/wire"
 )
 
-type wireMessage struct {
+// Protocol is Chat Completions.
+var Protocol = wire.Protocol{
+	Path: "/chat/completions", EmbedPath: "/embeddings", Authorise: wire.Bearer,
+	Encode: encode, NewDecoder: newDecoder, List: list,
+}
+
+type object = wire.Object
+
+type message struct {
 	Role             llm.Role        `json:"role"`
-	Content          string          `json:"content,omitempty"`
+	Content          any             `json:"content,omitempty"`
+	Reasoning        string          `json:"reasoning,omitempty"`
 	ReasoningContent *string         `json:"reasoning_content,omitempty"`
 	ReasoningDetails json.RawMessage `json:"reasoning_details,omitempty"`
-	ToolCalls        []wireCall      `json:"tool_calls,omitempty"`
+	ToolCalls        []pastCall      `json:"tool_calls,omitempty"`
 	ToolCallID       string          `json:"tool_call_id,omitempty"`
 	Name             string          `json:"name,omitempty"`
 }
 
-type wireCall struct {
+type pastCall struct {
 	ID           string          `json:"id"`
 	Type         string          `json:"type"`
-	Function     wireFunction    `json:"function"`
+	Function     function        `json:"function"`
 	ExtraContent json.RawMessage `json:"extra_content,omitempty"`
 }
 
-type wireFunction struct {
+type function struct {
 	Name      string `json:"name"`
 	Arguments string `json:"arguments"`
-}
-
-type wireTool struct {
-	Type     string `json:"type"`
-	Function struct {
-		Name        string          `json:"name"`
-		Description string          `json:"description"`
-		Parameters  json.RawMessage `json:"parameters"`
-	} `json:"function"`
 }
 
 // unsigned is Gemini's stand-in for the signature of a call that another model made.
 var unsigned = json.RawMessage(`{"google":{"thought_signature":"skip_thought_signature_validator"}}`)
 
-// encode puts the messages last, so that each request starts with the bytes of the one before.
-func (c *Client) encode(request llm.Request) []byte {
-	head := struct {
-		Model         string          `json:"model"`
-		Stream        bool            `json:"stream"`
-		StreamOptions json.RawMessage `json:"stream_options,omitempty"`
-		Tools         []wireTool      `json:"tools,omitempty"`
-		Messages      []wireMessage   `json:"messages"`
-	}{Model: c.Endpoint.Model, Stream: true, Messages: []wireMessage{{Role: "system", Content: request.System}}}
-	if !c.Provider.NoStreamOptions {
-		head.StreamOptions = json.RawMessage(`{"include_usage":true}`)
-	}
-	for _, t := range request.Tools {
-		declared := wireTool{Type: "function"}
-		declared.Function.Name, declared.Function.Description, declared.Function.Parameters = t.Name, t.Doc, t.Schema()
-		head.Tools = append(head.Tools, declared)
-	}
+// alwaysEcho is the echo of a server that wants reasoning_content on every turn of the assistant.
+const alwaysEcho = "always"
 
-	parts := make([][]byte, 0, len(request.Messages)+1)
-	parts = append(parts, bytes.TrimSuffix(tool.JSON(head), []byte("]}")))
-	origin := c.origin()
-	for _, message := range request.Messages {
-		parts = append(parts, message.Encoded(origin, c.encodeMessage))
+func encode(r *wire.Request) *wire.Body {
+	head := object{"model": r.Target.Model, "stream": true}
+	if !r.NoStreamOptions && r.Try("stream_options", "include_usage") {
+		head["stream_options"] = object{"include_usage": true}
 	}
-	end := "]}"
-	if request.NoCalls && len(request.Tools) > 0 {
-		end = `],"tool_choice":"none"}`
+	if len(r.Tools) > 0 {
+		head["tools"] = r.Functions()
 	}
-	return bytes.Join(append(parts, []byte(end)), nil)
+	system := message{Role: "system", Content: r.System}
+	if r.CachesOnRequest != "" && strings.Contains(r.Target.Model, r.CachesOnRequest) && r.Try("cache_control") {
+		// The first marker follows the newest message. The second serves a new conversation too.
+		head["cache_control"] = object{"type": "ephemeral"}
+		system.Content = []object{{"type": "text", "text": r.System, "cache_control": head["cache_control"]}}
+	}
+	echo := echoOf(r)
+	history := wire.History{Name: "messages", Variant: echo, Encode: func(turn wire.Turn) []any { return []any{encodeTurn(r, turn, echo)} }}
+	if r.System != "" {
+		history.System = system
+	}
+	body := r.NewBody(head, history)
+
+	body.Tail = r.Settings()
+	setCap(r, body)
+	setEffort(r, body.Tail)
+	if r.NoCalls && len(r.Tools) > 0 {
+		body.Tail["tool_choice"] = "none"
+	}
+	return body
 }
 
-// encodeMessage returns a message with the comma that goes before it.
-func (c *Client) encodeMessage(m *llm.Message) []byte {
-	own := m.Origin == c.origin()
-	wire := wireMessage{Role: m.Role, Content: m.Content()}
-	for _, call := range m.Calls {
-		encoded := wireCall{ID: wireID(call, own), Type: "function", Function: wireFunction{wireName(call), "{}"}}
-		// Servers parse past arguments, and one broken call must not end the conversation.
-		if arguments := strings.TrimSpace(call.Arguments); strings.HasPrefix(arguments, "{") && json.Valid([]byte(arguments)) {
-			encoded.Function.Arguments = arguments
-		}
-		if own {
-			encoded.ExtraContent = call.Opaque
-		} else if c.Provider.SignedCalls {
-			encoded.ExtraContent = unsigned
-		}
-		wire.ToolCalls = append(wire.ToolCalls, encoded)
+// echoOf returns the field that past reasoning goes back in, alwaysEcho, or "".
+func echoOf(r *wire.Request) string {
+	// Any gateway may have a model behind it that insists.
+	if r.EchoReasoning || !r.Try("reasoning left out", "must be passed back", "reasoning_content is missing") {
+		return alwaysEcho
 	}
-	if m.Answers != nil {
-		wire.ToolCallID = wireID(*m.Answers, own)
-		if c.Provider.NamedResults {
-			wire.Name = wireName(*m.Answers)
-		}
+	if r.Echoes(false, r.MayEcho) {
+		return r.MayEcho
 	}
-	if m.Role == llm.Assistant && c.Provider.EchoReasoning {
-		wire.ReasoningContent = new("")
-		if own {
-			wire.ReasoningContent = &m.Reasoning
-		}
-	}
-	if own {
-		wire.ReasoningDetails = m.Opaque
-	}
-	return append([]byte{','}, tool.JSON(wire)...)
+	return ""
 }
 
-// wireID gives the origin its own ID back, and anyone else nine alphanumerics, which all accept.
-func wireID(call llm.Call, own bool) string {
-	portable := call.ID[max(len(call.ID)-9, 0):]
-	if own {
-		return cmp.Or(call.OriginID, portable)
+func setCap(r *wire.Request, body *wire.Body) {
+	name := r.OutputCap
+	if r.Refuses(name) {
+		name = map[string]string{"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}[name]
 	}
-	return portable
+	if limit := r.Cap(name, body); limit > 0 {
+		body.Tail[name] = limit
+	}
 }
 
-func wireName(call llm.Call) string {
-	if tool.IsPortableName(call.Name) {
-		return call.Name
+func setEffort(r *wire.Request, tail object) {
+	switch effort := r.Effort("thinking", "reasoningeffort", "reasoning is mandatory"); {
+	case effort == "":
+	case r.NestedEffort:
+		tail["reasoning"] = object{"effort": effort}
+	case r.ThinkingSwitch && effort == "none":
+		tail["thinking"] = object{"type": "disabled"}
+	default:
+		tail["reasoning_effort"] = effort
 	}
-	return "unknown_tool"
+}
+
+func encodeTurn(r *wire.Request, turn wire.Turn, echo string) message {
+	encoded := message{Role: turn.Role, Content: contentOf(turn), ReasoningDetails: turn.Opaque, ToolCallID: turn.Answers.ID}
+	if r.NamedResults {
+		encoded.Name = turn.Answers.Name
+	}
+	for _, call := range turn.Calls {
+		encoded.ToolCalls = append(encoded.ToolCalls, pastCall{call.ID, "function", function{call.Name, call.Arguments}, call.Opaque})
+	}
+	// Of parallel calls, Gemini signs the first.
+	if calls := encoded.ToolCalls; r.SignedCalls && len(calls) > 0 && calls[0].ExtraContent == nil {
+		calls[0].ExtraContent = unsigned
+	}
+	if echo == alwaysEcho && turn.Role == llm.Assistant || echo == "reasoning_content" && turn.Reasoning != "" {
+		encoded.ReasoningContent = &turn.Reasoning
+	} else if echo == "reasoning" {
+		encoded.Reasoning = turn.Reasoning
+	}
+	return encoded
+}
+
+func contentOf(turn wire.Turn) any {
+	switch {
+	case len(turn.Images) > 0:
+		var parts []object
+		if turn.Text != "" {
+			parts = append(parts, object{"type": "text", "text": turn.Text})
+		}
+		for _, image := range turn.Images {
+			parts = append(parts, object{"type": "image_url", "image_url": object{"url": wire.DataURL(image)}})
+		}
+		return parts
+	case turn.Text != "":
+		return turn.Text
+	}
+	return nil
 }

@@ -1,4 +1,4 @@
-package chat_test
+package client_test
 
 import (
 	"fmt"
@@ -10,23 +10,23 @@ import (
 	"time"
 
 	"joey/internal/llm"
-	"joey/internal/llm/chat"
+	"joey/internal/llm/client"
 	"joey/internal/secret"
 )
 
 const key = "sk-0123456789abcdef"
 
 // serve returns a client of a server that runs handle.
-func serve(t *testing.T, handle http.HandlerFunc) *chat.Client {
+func serve(t *testing.T, handle http.HandlerFunc) *client.Client {
 	server := httptest.NewServer(handle)
 	t.Cleanup(server.Close)
 	var redactor secret.Redactor
 	redactor.Learn(key)
 	ids := 0
-	return &chat.Client{
-		HTTP: chat.NewHTTPClient(), Timeout: time.Minute, Redact: redactor.Redact,
-		Endpoint: llm.Endpoint{Provider: llm.Custom, BaseURL: server.URL + "/v1", Model: "m", APIKey: key},
-		NewID:    func() string { ids++; return fmt.Sprintf("joey-%012d", ids) },
+	return &client.Client{
+		HTTP: client.NewHTTPClient(), Timeout: time.Minute, Redact: redactor.Redact,
+		Target: llm.Target{Endpoint: llm.Endpoint{Provider: llm.Custom, BaseURL: server.URL + "/v1", Model: t.Name(), APIKey: key}},
+		NewID:  func() string { ids++; return fmt.Sprintf("joey-%012d", ids) },
 	}
 }
 
@@ -60,10 +60,10 @@ var (
 )
 
 // ask also checks that the deltas add up to the message, and that no call comes with an error.
-func ask(t *testing.T, client *chat.Client, history ...*llm.Message) (*llm.Message, error) {
+func ask(t *testing.T, c *client.Client, history ...*llm.Message) (*llm.Message, error) {
 	t.Helper()
 	streamed := map[bool]string{}
-	message, err := client.Stream(t.Context(), llm.Request{System: "s", Messages: history}, func(d llm.Delta) { streamed[d.Reasoning] += d.Text })
+	message, err := c.Stream(t.Context(), llm.Request{System: "s", Messages: history}, func(d llm.Delta) { streamed[d.Reasoning] += d.Text })
 	if streamed[false] != message.Text || streamed[true] != message.Reasoning {
 		t.Errorf("streamed %v, but returned %+v", streamed, message)
 	}

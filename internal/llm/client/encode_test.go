@@ -1,4 +1,4 @@
-package chat_test
+package client_test
 
 import (
 	"encoding/json"
@@ -15,7 +15,7 @@ import (
 // exchange sends a request as the provider's preset does, and returns the reply and the body sent.
 func exchange(t *testing.T, provider string, request llm.Request, stream string) (*llm.Message, string) {
 	sent := make(chan string, 1)
-	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
+	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		if !json.Valid(body) || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+key {
 			t.Errorf("bad request to %s: %s", r.URL, body)
@@ -23,9 +23,8 @@ func exchange(t *testing.T, provider string, request llm.Request, stream string)
 		sent <- string(body)
 		answers(200, stream)(w, r)
 	})
-	client.Endpoint.Provider = provider
-	client.Provider, _ = llm.FindProvider(provider)
-	message, err := client.Stream(t.Context(), request, func(llm.Delta) {})
+	c.Target.Provider = provider
+	message, err := c.Stream(t.Context(), request, func(llm.Delta) {})
 	faulttest.OK(t, err)
 	return message, <-sent
 }
@@ -45,8 +44,8 @@ func TestWhatEachProviderGetsBack(t *testing.T) {
 		{"deepseek", "deepseek", `"reasoning_content":"hm"`, "tool_choice"},
 		{"openrouter", "deepseek", `"reasoning_content":""`, "reasoning_details extra_content"},
 		{"deepseek", "gemini", "skip_thought_signature_validator", `"sig" reasoning`},
-		{"deepseek", "groq", `"tool_call_id":"000000001","name":"f"`, "reasoning"},
-		{"gemini", "mistral", `"id":"000000001" "tool_call_id":"000000001"`, "stream_options extra_content call_theirs"},
+		{"deepseek", "groq", `"tool_call_id":"VW6FV4CBG","name":"f"`, "reasoning"},
+		{"gemini", "mistral", `"id":"VW6FV4CBG" "tool_call_id":"VW6FV4CBG"`, "stream_options extra_content call_theirs"},
 	} {
 		reply, _ := exchange(t, row.from, llm.Request{}, stream)
 		history := []*llm.Message{{Role: llm.User, Text: "go"}, reply, reply.Calls[0].Answer(reply.Origin, "ok")}

@@ -1,4 +1,4 @@
-package chat
+package client
 
 import (
 	"context"
@@ -8,24 +8,38 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"syscall"
 
 	"joey/internal/fault"
 	"joey/internal/llm"
+	"joey/internal/llm/wire"
 	"joey/internal/tool"
 )
 
 // who names the other side for the owner.
 func (c *Client) who() string {
-	if address, err := url.Parse(c.Endpoint.BaseURL); err == nil && address.Host != "" {
+	if address, err := url.Parse(c.Target.BaseURL); err == nil && address.Host != "" {
 		return "The server at " + address.Host
 	}
-	return c.Provider.Name
+	return c.provider().Name
 }
 
-// refused classifies by the words as well as the status, which alone often misleads.
-func (c *Client) refused(said complaint) error {
-	status, mentions := said.status, said.mentions
+// refused is the fault for what a provider said, with its advice.
+func (c *Client) refused(said *complaint) error {
+	failure := *c.classify(said)
+	advice := &llm.Advice{Wait: said.wait, Cause: said}
+	if failure.Code == "llm_overflow" {
+		advice.Window = said.window()
+	}
+	failure.Cause = advice
+	return &failure
+}
+
+// classify goes by the words as well as the status, which alone often misleads.
+func (c *Client) classify(said *complaint) *fault.Error {
+	status := said.status
 	detail := fmt.Sprintf("HTTP %d", status)
 	if said.words != "" {
 		// The key goes before the text is clipped, or half of it could stay.
@@ -35,28 +49,26 @@ func (c *Client) refused(said complaint) error {
 	switch {
 	case status >= 300 && status < 400:
 		return c.notAnAPI()
-	case status == http.StatusUnauthorized || mentions("api key not valid", "incorrect api key", "invalid api key", "valid api key"):
+	case status == http.StatusUnauthorized || said.matches(aboutKey):
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_key",
 			Message: fmt.Sprintf("%s did not accept the API key (%s).", c.who(), detail),
 			Fix:     "Paste a valid key in Settings > Model.",
 		}
-	case mentions("tool_use_failed"):
+	case said.matches(aboutCall):
 		return errBadCall
 	// Gemini words its limit for one minute as a quota too, but then says how long to wait.
-	case status == http.StatusPaymentRequired || mentions("insufficient_quota", "insufficient balance", "credits") ||
-		mentions("current quota") && said.wait <= 0:
+	case status == http.StatusPaymentRequired || said.matches(aboutCredit) || said.matches(aboutQuota) && said.wait <= 0:
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_quota",
 			Message: fmt.Sprintf("%s says that the account's credit or quota is used up (%s).", c.who(), detail),
 			Fix:     "Top it up, wait for the quota to renew, or pick another provider in Settings > Model.",
 		}
-	case status == http.StatusRequestEntityTooLarge || mentions("prompt is too long", "context window", "context length", "context_length",
-		"context size", "context_size", "exceeds the maximum", "maximum prompt length", "reduce the length"):
+	case said.isOverflow() || c.provider().SilentOverflow && status == http.StatusBadRequest && said.words == "":
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_overflow",
 			Message: fmt.Sprintf("The conversation is too long for this model or plan (%s).", detail),
-			Fix:     "Start a new conversation, or pick a model with a larger context.",
+			Fix:     "Joey could not shorten the conversation enough. Send less at a time, start a new one, or pick a model with a larger context.",
 		}
 	case status == http.StatusTooManyRequests:
 		return &fault.Error{
@@ -64,13 +76,21 @@ func (c *Client) refused(said complaint) error {
 			Message: fmt.Sprintf("%s is limiting requests (%s).", c.who(), detail),
 			Fix:     fmt.Sprintf("Wait %s, then send it again.", said.waitInWords()),
 		}
-	case status == http.StatusNotFound || mentions("model_not_found", "invalid model", "model not exist"):
+	case said.sentImages && said.matches(aboutVision) && !said.matches(aboutOnePicture):
+		return &fault.Error{
+			Kind: fault.Upstream, Code: "llm_no_vision",
+			Message: fmt.Sprintf("This model does not take pictures (%s).", detail),
+			Fix:     "Pick a model that can see for pictures in Settings > Model.",
+		}
+	case said.matches(aboutContent):
+		return c.filtered()
+	case status == http.StatusNotFound || said.matches(aboutModel):
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_not_found",
 			Message: fmt.Sprintf("%s does not know this model or address (%s).", c.who(), detail),
 			Fix:     "Pick a model from the list in Settings > Model. A custom address usually ends in /v1.",
 		}
-	case status >= 400 && status < 500:
+	case status >= 400 && status < 500 && status != http.StatusRequestTimeout:
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_refused",
 			Message: fmt.Sprintf("%s refused the request (%s).", c.who(), detail),
@@ -90,7 +110,7 @@ var errBadCall = &fault.Error{
 	Fix:     "Send it again. If it repeats, pick another model.",
 }
 
-func (c *Client) notAnAPI() error {
+func (c *Client) notAnAPI() *fault.Error {
 	return &fault.Error{
 		Kind: fault.Upstream, Code: "llm_not_an_api",
 		Message: fmt.Sprintf("%s answered with a web page or a redirect, not as a model API.", c.who()),
@@ -113,10 +133,18 @@ func (c *Client) unreachable(ctx context.Context, err error) error {
 		}
 	}
 	return &fault.Error{
-		Kind: fault.Upstream, Code: "llm_unreachable", Cause: err,
+		Kind: fault.Upstream, Code: "llm_unreachable", Cause: &llm.Advice{Offline: isOffline(err), Cause: err},
 		Message: fmt.Sprintf("%s cannot be reached (%v).", c.who(), cause),
 		Fix:     "Check the network, that the server is running, and the address in Settings > Model.",
 	}
+}
+
+// isOffline is false for a refused connection: someone was there to refuse it.
+func isOffline(err error) bool {
+	_, lookup := errors.AsType[*net.DNSError](err)
+	dial, isOperation := errors.AsType[*net.OpError](err)
+	return lookup || isOperation && dial.Op == "dial" && dial.Timeout() ||
+		errors.Is(err, syscall.ENETUNREACH) || errors.Is(err, syscall.EHOSTUNREACH) || errors.Is(err, syscall.ENETDOWN)
 }
 
 func (c *Client) interrupted(ctx context.Context, err error) error {
@@ -138,22 +166,28 @@ func (c *Client) broken(err error) error {
 	}
 }
 
+func (c *Client) filtered() *fault.Error {
+	return &fault.Error{
+		Kind: fault.Upstream, Code: "llm_filtered",
+		Message: fmt.Sprintf("%s withheld the reply under its content rules.", c.who()),
+		Fix:     "Put it another way, or pick another model.",
+	}
+}
+
+var cutOffFinishes = []string{"length", "model_length", "max_tokens", "incomplete", "model_context_window_exceeded", "pause_turn"}
+
 // judge says whether a stream that gave no error was a whole reply.
-func (c *Client) judge(r *reply) error {
-	switch finish := strings.ToLower(r.finish); {
-	case !r.ended || finish == "error":
+func (c *Client) judge(r *wire.Reply) error {
+	switch finish := strings.ToLower(r.Finish); {
+	case !r.Ended || finish == "error" || finish == "insufficient_system_resource":
 		return c.broken(nil)
-	case finish == "length" || finish == "model_length" || finish == "max_tokens":
+	case slices.Contains(cutOffFinishes, finish):
 		return llm.ErrCutOff
 	case strings.Contains(finish, "malformed_function_call"):
 		return errBadCall
-	case finish == "content_filter" || finish == "refusal":
-		return &fault.Error{
-			Kind: fault.Upstream, Code: "llm_filtered",
-			Message: fmt.Sprintf("%s withheld the reply under its content rules.", c.who()),
-			Fix:     "Put it another way, or pick another model.",
-		}
-	case r.text.Len() == 0 && len(r.calls) == 0:
+	case strings.HasPrefix(finish, "content_filter") || finish == "refusal" || finish == "safety":
+		return c.filtered()
+	case r.IsEmpty():
 		return &fault.Error{
 			Kind: fault.Upstream, Code: "llm_empty",
 			Message: fmt.Sprintf("%s gave an empty reply.", c.who()),

@@ -1,4 +1,4 @@
-package chat_test
+package client_test
 
 import (
 	"io"
@@ -71,32 +71,20 @@ func TestFailures(t *testing.T) {
 
 func TestRedirectIsNotFollowed(t *testing.T) {
 	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the conversation went to another server") })
-	_, err := ask(t, serve(t, answers(307, "", "Location", elsewhere.Endpoint.BaseURL)))
+	_, err := ask(t, serve(t, answers(307, "", "Location", elsewhere.Target.BaseURL)))
 	faulttest.Want(t, err, "llm_not_an_api")
 }
 
 func TestServerThatCannotBeUsed(t *testing.T) {
-	client := serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	_, err := ask(t, client)
+	c := serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	_, err := ask(t, c)
 	faulttest.Want(t, err, "llm_unreachable", "127.0.0.1")
 
 	untrusted := httptest.NewUnstartedServer(answers(200, hi+end))
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
 	untrusted.StartTLS()
 	defer untrusted.Close()
-	client.Endpoint.BaseURL = untrusted.URL
-	_, err = ask(t, client)
+	c.Target.BaseURL = untrusted.URL
+	_, err = ask(t, c)
 	faulttest.Want(t, err, "llm_certificate")
-}
-
-func TestModels(t *testing.T) {
-	for _, list := range []string{`{"data":[{"id":"b"},{"id":"models/a"},{"id":"b"}]}`, `[{"id":"b"},{"id":"a"}]`} {
-		client := serve(t, answers(200, list))
-		client.Provider.ListedPrefix = "models/"
-		if ids, err := client.Models(t.Context()); strings.Join(ids, " ") != "a b" {
-			t.Errorf("%s: got %q and %v", list, ids, err)
-		}
-	}
-	_, err := serve(t, answers(200, "<html>")).Models(t.Context())
-	faulttest.Want(t, err, "llm_not_an_api")
 }

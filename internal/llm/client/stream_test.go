@@ -1,4 +1,4 @@
-package chat_test
+package client_test
 
 import (
 	"context"
@@ -60,10 +60,10 @@ func TestDialects(t *testing.T) {
 
 func TestReplyInOnePiece(t *testing.T) {
 	body := `{"choices":[{"message":{"content":"hi","tool_calls":[{"id":"a","function":{"name":"f","arguments":"{}"}}]}}]}`
-	client := serve(t, answers(200, "\n\n"+body, "Content-Type", "application/json; charset=utf-8"))
-	first, err := ask(t, client)
+	c := serve(t, answers(200, "\n\n"+body, "Content-Type", "application/json; charset=utf-8"))
+	first, err := ask(t, c)
 	faulttest.OK(t, err)
-	if second, _ := ask(t, client, first); gist(first) != "hi a:f{}" || gist(second) != "hi :f{}" {
+	if second, _ := ask(t, c, first); gist(first) != "hi a:f{}" || gist(second) != "hi :f{}" {
 		t.Errorf("got %q, then %q, which must not reuse the ID", gist(first), gist(second))
 	}
 }
@@ -103,7 +103,7 @@ func slice[Unit byte | rune](t *rapid.T, text []Unit, most int) (pieces [][]Unit
 }
 
 func TestAnySlicingGivesTheSameReply(t *testing.T) {
-	client := serve(t, nil)
+	c := serve(t, nil)
 	proptest.Check(t, func(r *rapid.T) {
 		const arguments = `{"text":"{\"é\":{}} 你好","deep":{"a":{}}}`
 		var stream string
@@ -121,20 +121,20 @@ func TestAnySlicingGivesTheSameReply(t *testing.T) {
 		for _, piece := range slice(r, []byte(stream), 60) {
 			reads = append(reads, strings.NewReader(string(piece)))
 		}
-		client.HTTP.Transport = wire{io.MultiReader(reads...)}
-		if message, err := ask(t, client); err != nil || gist(message) != "(1 < 2 </t 想)Hé 👍 <b> a:f"+arguments+" b:f"+arguments {
+		c.HTTP.Transport = wire{io.MultiReader(reads...)}
+		if message, err := ask(t, c); err != nil || gist(message) != "(1 < 2 </t 想)Hé 👍 <b> a:f"+arguments+" b:f"+arguments {
 			r.Fatalf("got %q and %v", gist(message), err)
 		}
 	})
 }
 
 func TestStreamCutAtAnyByteYieldsNoCall(t *testing.T) {
-	client := serve(t, nil)
+	c := serve(t, nil)
 	for _, whole := range []string{hi + oneCall + finish("tool_calls"), oneCall + done} {
 		for cut := range len(strings.TrimSpace(whole)) {
 			for _, ending := range []error{io.EOF, io.ErrUnexpectedEOF} {
-				client.HTTP.Transport = wire{io.MultiReader(strings.NewReader(whole[:cut]), iotest.ErrReader(ending))}
-				_, err := ask(t, client)
+				c.HTTP.Transport = wire{io.MultiReader(strings.NewReader(whole[:cut]), iotest.ErrReader(ending))}
+				_, err := ask(t, c)
 				faulttest.Want(t, err, "llm_stream_broken")
 			}
 		}
@@ -142,19 +142,19 @@ func TestStreamCutAtAnyByteYieldsNoCall(t *testing.T) {
 }
 
 func TestKeepAlivesAreNotProgress(t *testing.T) {
-	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
+	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		for answers(200, oneCall)(w, r); r.Context().Err() == nil; time.Sleep(5 * time.Millisecond) {
 			_, _ = io.WriteString(w, ": keep-alive\n\n")
 			w.(http.Flusher).Flush()
 		}
 	})
-	client.Timeout = 100 * time.Millisecond
-	_, err := ask(t, client)
+	c.Timeout = 100 * time.Millisecond
+	_, err := ask(t, c)
 	faulttest.Want(t, err, "llm_stalled")
 }
 
 func TestStopKeepsTheTextSoFar(t *testing.T) {
-	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
+	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		answers(200, oneCall+hi)(w, r)
 		w.(http.Flusher).Flush()
@@ -162,7 +162,7 @@ func TestStopKeepsTheTextSoFar(t *testing.T) {
 	})
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	if message, err := client.Stream(ctx, llm.Request{}, func(llm.Delta) { stop() }); gist(message) != "hi" || !errors.Is(err, context.Canceled) {
+	if message, err := c.Stream(ctx, llm.Request{}, func(llm.Delta) { stop() }); gist(message) != "hi" || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %q and %v", gist(message), err)
 	}
 }
