@@ -106,6 +106,16 @@ func TestAfterAKill(t *testing.T) {
 	r.start().Get("/api/inbox").Is("items.#", 1)
 }
 
+func TestPrivateDataOfAnInterruptedStepIsOnRecord(t *testing.T) {
+	r := running(t)
+	r.model.On("go", use("sms_list", "{}", "sms_send", `{"to":"5550100","text":"hi"}`))
+	turn := r.approved("go")
+	turn.Until("approval")
+	r.kill()
+	r.start().Send(turn.Session, "hello").Ends("end_turn")
+	r.Get("/api/privacy").Is("items.0.kind", "text messages")
+}
+
 func TestSharingAFile(t *testing.T) {
 	r := running(t)
 	opened := r.browser()

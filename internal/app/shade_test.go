@@ -135,7 +135,7 @@ func TestButtonsRunThroughTheGate(t *testing.T) {
 
 	// Neither a danger call nor one that the notification could not show is allowed by the tap.
 	for name, arguments := range map[string]object{
-		"sms_send":   {"to": "202 555 0100", "text": "hi"},
+		"sms_send":   {"to": "Mum", "text": "hi"},
 		"file_write": {"path": "a.txt", "content": strings.Repeat("line\n", 20)},
 	} {
 		events, command := d.Events(""), offer(name, arguments).Buttons[0].Command
@@ -144,6 +144,9 @@ func TestButtonsRunThroughTheGate(t *testing.T) {
 		d.Answer(events.Until("approval").Is("source", "notification"), "deny")
 		<-tapped
 		latest().Is("name", name).Is("result.status", "denied")
+		if title := shade(t, phone, 1)[0].Title; strings.Contains(title, "555") {
+			t.Errorf("the lock screen shows %q", title)
+		}
 		events.Drop()
 	}
 	equal(t, did(t, phone, "termux-sms-send"))

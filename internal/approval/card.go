@@ -54,7 +54,7 @@ func newCard(caller tool.Caller, calls []*tool.Call, reasons []string, expires t
 	first := calls[0]
 	card := Card{
 		ID: store.NewID(), Name: first.Name, Title: first.Tool.Title, Risk: first.Risk, Input: first.Input,
-		ExpiresAt: expires, Source: caller.Source, Reasons: explain(caller, first.Tool, reasons), Subjects: []string{},
+		ExpiresAt: expires, Source: caller.Source, Reasons: explain(caller, calls, reasons), Subjects: []string{},
 	}
 	var summaries []string
 	var inputs [][]byte
@@ -90,8 +90,8 @@ func Fields(action tool.Action, input json.RawMessage) []tool.Field {
 	return all
 }
 
-func explain(caller tool.Caller, t *tool.Tool, codes []string) []Reason {
-	reasons := []Reason{}
+func explain(caller tool.Caller, calls []*tool.Call, codes []string) []Reason {
+	t, reasons := calls[0].Tool, []Reason{}
 	add := func(code string, applies bool, text string) {
 		if applies || slices.Contains(codes, code) {
 			reasons = append(reasons, Reason{Code: code, Text: text})
@@ -101,7 +101,8 @@ func explain(caller tool.Caller, t *tool.Tool, codes []string) []Reason {
 	add(forRepeat, false, "The model asks for exactly this more than once in one turn.")
 	add(forOutside, steered(caller, t),
 		fmt.Sprintf("This conversation has read %s, which could be steering the model. Check that you asked for this.", caller.Outside))
-	add("private", t.Private != "", "The result is private, and goes to your model's provider.")
+	add("private", t.Private != "" || slices.ContainsFunc(calls, func(call *tool.Call) bool { return call.Action.Private }),
+		"The result is private, and goes to your model's provider.")
 	add(forAlways, false, "This could reach the phone or Joey itself, or Joey cannot tell what it runs, so it asks every time.")
 	add(forRule, false, "You set this tool to ask every time.")
 	add(forSpent, false, "Its permission is used up for today.")

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"joey/internal/android"
 	"joey/internal/config"
 	"joey/internal/fault"
 	"joey/internal/service"
@@ -91,7 +92,7 @@ func (c Check) mendedBy(repair Repair, mend func(context.Context) error) Check {
 // Report is every check.
 type Report struct {
 	Healthy bool    `json:"healthy" doc:"Nothing that Joey needs is known to be wrong"`
-	Phone   bool    `json:"phone" doc:"This device has the termux-api commands"`
+	Phone   bool    `json:"phone" doc:"This device is a phone, or has the termux-api commands"`
 	Checks  []Check `json:"items"`
 }
 
@@ -140,7 +141,7 @@ func (d *Doctor) report(ctx context.Context, examinations ...examination) Report
 	}
 	running.Wait()
 	checks := slices.Concat(found...)
-	return Report{Phone: d.onPhone(), Checks: checks, Healthy: !slices.ContainsFunc(checks, func(c Check) bool {
+	return Report{Phone: android.Native || d.onPhone(), Checks: checks, Healthy: !slices.ContainsFunc(checks, func(c Check) bool {
 		return c.Status != OK && !c.Optional && !c.Unconfirmed
 	})}
 }

@@ -66,12 +66,12 @@ func (c *Centre) Send(ctx context.Context, caller tool.Caller, message Message) 
 		}
 		summary := tool.Visible(preview.Summary)
 		described := describe("▸ "+summary, approval.Fields(preview.Action, preview.Input))
-		call := &toolCall{Tool: offer.Tool, Arguments: preview.Input, Outside: caller.Outside}
+		call := &toolCall{Tool: offer.Tool, Arguments: preview.Input, Outside: caller.Outside, Label: tool.Clip(summary, 60)}
 		// The calls come first and the model's words last, which can then push nothing out of sight.
 		if c.options.Tools.Get(offer.Tool).Risk == tool.Write && !preview.Partial && fits(slices.Concat(lines, described)) {
 			lines, call.Shown = append(lines, described...), true
 		}
-		n.buttons = append(n.buttons, button{tool.Clip(summary, 60), action{Call: call}})
+		n.buttons = append(n.buttons, button{call.Label, action{Call: call}})
 	}
 	if len(lines) > 0 {
 		n.text = expandable(append(lines, message.Text))
@@ -100,6 +100,8 @@ func (c *Centre) Shown(ctx context.Context) ([]termux.Shown, error) {
 type toolCall struct {
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
+	// Label stands for the call on the lock screen. Its summary, once a name has been looked up, would give more away.
+	Label string `json:"label"`
 	// Outside is the mark of the conversation that wrote the call.
 	Outside string `json:"outside,omitempty"`
 	// Shown means that the notification spelt out the whole call.

@@ -75,7 +75,10 @@ func (c *Centre) tidyOne(ctx context.Context, shown map[string]bool) bool {
 		if !shown[id] {
 			n := write()
 			n.id, n.channel, shown[id] = id, Approvals, true
-			complain(ctx, c.post(ctx, n))
+			// Posting again only replaces it, and a card that nobody sees is a denial.
+			if c.post(ctx, n) != nil {
+				complain(ctx, c.post(ctx, n))
+			}
 			return true
 		}
 	}

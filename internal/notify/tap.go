@@ -66,7 +66,7 @@ func (c *Centre) run(ctx context.Context, id string, call *toolCall) error {
 	outcome := map[tool.Status]string{
 		tool.OK: "Done", tool.Failed: "Failed", tool.Denied: "Not run", tool.Unsupported: "Not available", tool.Unknown: "Outcome unknown",
 	}[record.Result.Status]
-	n := note{id: id, title: outcome + ": " + tool.Clip(record.Summary, 200), channel: Agent, route: "settings/audit"}
+	n := note{id: id, title: outcome + ": " + call.Label, channel: Agent, route: "settings/audit"}
 	if record.Result.Status != tool.Denied {
 		n.text = record.Result.Error
 	}

@@ -16,7 +16,6 @@ import (
 	"joey/internal/fault"
 )
 
-// keptCodes is more than the longest list of messages can hold.
 const keptCodes = 500
 
 // Code is a one-time code that was masked.
@@ -40,23 +39,27 @@ type Codes struct {
 func NewCodes() *Codes { return &Codes{key: []byte(rand.Text())} }
 
 // Mask replaces each code in the parts of one message, such as its title and text, with a stand-in.
-func (c *Codes) Mask(from string, parts ...*string) {
+// An automated message, which no person typed, is suspected more. Mask the newest last, as the latest codes are kept.
+func (c *Codes) Mask(from string, automated bool, parts ...*string) {
 	var whole []string
 	for _, part := range parts {
 		whole = append(whole, *part)
 	}
 	message := strings.Join(whole, "\n")
 	var found []Code
-	find := finderFor(from + "\n" + message)
+	suspects := finderFor(from+"\n"+message, automated)
 	for i, part := range parts {
-		*part = find(*part, func(value string) string {
+		var masked strings.Builder
+		done := 0
+		for _, span := range suspects.find(*part) {
 			// A keyed name stays the same when the message is listed again, and says nothing about the code.
-			mac := hmac.New(sha256.New, c.key)
-			_, _ = fmt.Fprintf(mac, "%s\x00%s", from, value)
-			code := Code{Value: value, From: from, id: strings.ToLower(base32.StdEncoding.EncodeToString(mac.Sum(nil))[:8])}
-			found = append(found, code)
-			return "[hidden code " + code.id + "]"
-		})
+			code, mac := Code{Value: (*part)[span[0]:span[1]], From: from}, hmac.New(sha256.New, c.key)
+			_, _ = fmt.Fprintf(mac, "%s\x00%s", from, code.Value)
+			code.id = strings.ToLower(base32.StdEncoding.EncodeToString(mac.Sum(nil))[:8])
+			masked.WriteString((*part)[done:span[0]] + "[hidden code " + code.id + "]")
+			found, done = append(found, code), span[1]
+		}
+		*part = masked.String() + (*part)[done:]
 		whole[i] = *part
 	}
 

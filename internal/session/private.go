@@ -9,6 +9,13 @@ import (
 	"joey/internal/tool"
 )
 
+// answerTo is the message that gives a model the text of a call's result.
+func answerTo(call llm.Call, origin string, record tool.Record, text string) *llm.Message {
+	answer := call.Answer(origin, text)
+	answer.Private = record.Result.Private
+	return answer
+}
+
 func (c *conversation) notePrivate(message *llm.Message) {
 	if message.Private != "" && !slices.Contains(c.private, message.Private) {
 		c.private = append(c.private, message.Private)

@@ -73,7 +73,7 @@ func (c *conversation) repair(ctx context.Context, row db.OpenTurn) error {
 			return err
 		}
 		text, _ := pageText(record, c.share(0, len(last.Calls)))
-		c.append(row.ID, call.Answer(last.Origin, text))
+		c.append(row.ID, answerTo(call, last.Origin, record, text))
 	}
 	c.append(row.ID, &llm.Message{Role: llm.Assistant, Notice: agent.Interruption})
 	return nil

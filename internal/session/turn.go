@@ -159,8 +159,7 @@ func (t *turn) Act(ctx context.Context, reply *llm.Message, tried map[string]too
 	for i, record := range records {
 		text, cut := pageText(record, t.share(used, len(records)-i))
 		used += len(text)
-		answer := reply.Calls[i].Answer(reply.Origin, text)
-		answer.Private = record.Private
+		answer := answerTo(reply.Calls[i], reply.Origin, record, text)
 		if i == len(records)-1 {
 			answer.Context = note
 		}

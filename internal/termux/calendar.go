@@ -91,17 +91,31 @@ func (p *Phone) DeleteEvent(ctx context.Context, id int64) error {
 	return nil
 }
 
-// CreateEvent adds an event to the main calendar and returns its ID. Without the shell user it
-// opens the calendar's own form instead, for the owner to save, and returns 0.
-func (p *Phone) CreateEvent(ctx context.Context, event Event) (int64, error) {
+// Calendar is one that events can be added to. Its zero value stands for none.
+type Calendar struct {
+	id   int64
+	Name string
+}
+
+// MainCalendar is the primary one, or else the first that can be written. Without the shell user there is none.
+func (p *Phone) MainCalendar(ctx context.Context) (Calendar, error) {
 	const mayAdd = "calendar_access_level>=500 AND visible=1"
-	calendars, err := p.rows(ctx, calendarURI+"calendars", mayAdd, "_id", "isPrimary")
-	if errors.Is(err, ErrNoShell) || err == nil && len(calendars) == 0 {
-		return 0, p.openEventForm(ctx, event)
-	} else if err != nil {
-		return 0, err
+	rows, err := p.rows(ctx, calendarURI+"calendars", mayAdd, "_id", "isPrimary", "calendar_displayName")
+	if errors.Is(err, ErrNoShell) {
+		return Calendar{}, nil
+	} else if len(rows) == 0 {
+		return Calendar{}, err
 	}
-	calendar := calendars[max(slices.IndexFunc(calendars, func(row []string) bool { return row[1] == "1" }), 0)][0]
+	main := rows[max(slices.IndexFunc(rows, func(row []string) bool { return row[1] == "1" }), 0)]
+	return Calendar{number(main[0]), main[2]}, nil
+}
+
+// CreateEvent adds an event to a calendar and returns its ID. Given none, it opens the
+// calendar app's own form instead, for the owner to save, and returns 0.
+func (p *Phone) CreateEvent(ctx context.Context, calendar Calendar, event Event) (int64, error) {
+	if calendar == (Calendar{}) {
+		return 0, p.openEventForm(ctx, event)
+	}
 	zone, allDay := event.Start.Location().String(), 0
 	if event.AllDay {
 		allDay = 1
@@ -110,7 +124,7 @@ func (p *Phone) CreateEvent(ctx context.Context, event Event) (int64, error) {
 	}
 	start, end := event.Start.UnixMilli(), event.End.UnixMilli()
 	if err := p.write(ctx, "insert", calendarURI+"events", values{
-		{"calendar_id", number(calendar)},
+		{"calendar_id", calendar.id},
 		{"dtstart", start},
 		{"dtend", end},
 		{"allDay", allDay},

@@ -6,13 +6,18 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"joey/internal/tool"
 )
 
 // Contact is a name with the one number that Termux:API gives for it.
 type Contact struct {
 	Name   string `json:"name"`
 	Number string `json:"number"`
+}
+
+// IsCopyOf reports whether this is the same entry, as two accounts often hold it.
+func (c Contact) IsCopyOf(other Contact) bool {
+	return c == other || c.Name == other.Name && SameNumber(c.Number, other.Number)
 }
 
 // Contacts returns every contact that has a number.
@@ -28,8 +33,8 @@ func (p *Phone) Contacts(ctx context.Context) ([]Contact, error) {
 // NameOf says whose number this was when the contacts were last read. It starts no command.
 func (p *Phone) NameOf(number string) string {
 	if known := p.contacts.Load(); known != nil {
-		reaches := Reaches(number)
-		if i := slices.IndexFunc(*known, func(c Contact) bool { return reaches(c.Number) }); i >= 0 {
+		// Only the very same digits count: a number that merely ends alike may be a stranger's.
+		if i := slices.IndexFunc(*known, func(c Contact) bool { saved, ok := reduce(c.Number); return ok && saved == number }); i >= 0 {
 			return (*known)[i].Name
 		}
 	}
@@ -90,16 +95,8 @@ func Best(contacts []Contact, name string) (best []Contact, likeness Likeness) {
 	return best, likeness
 }
 
+// words keeps "Mum's" whole, so that it is not taken for "Mum".
 func words(text string) []string {
-	return strings.FieldsFunc(fold(text), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-}
-
-// fold drops case, width, and the accents of Latin, Greek and Cyrillic letters. In other scripts a mark is a vowel.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '\u0300' && r <= '\u036F' || unicode.Is(unicode.Variation_Selector, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
+	joined := strings.ReplaceAll(strings.ReplaceAll(tool.Fold(text), "'", ""), "’", "")
+	return strings.FieldsFunc(joined, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
 }

@@ -65,12 +65,12 @@ func (p *Phone) SetWallpaper(ctx context.Context, path string, lockScreen bool) 
 
 // ShareText opens Android's share sheet with text.
 func (p *Phone) ShareText(ctx context.Context, text string) error {
-	return p.act(ctx, Share, text, "-a", "send")
+	return p.onScreen(ctx, Share, text, "-a", "send")
 }
 
 // ShareFile opens Android's share sheet with the file at an absolute path.
 func (p *Phone) ShareFile(ctx context.Context, path string) error {
-	return p.act(ctx, Share, "", "-a", "send", path)
+	return p.onScreen(ctx, Share, "", "-a", "send", path)
 }
 
 // Band is a range of frequencies, in hertz.

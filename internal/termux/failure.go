@@ -66,6 +66,10 @@ func (p *Phone) reported(c call, result proc.Result) error {
 	}
 	reason := cmp.Or(object.Error, object.APIError)
 	if result.ExitCode != 0 {
+		// What a command printed before it died is the owner's data, which has passed no mask and perhaps no card.
+		if c.command == ClipboardGet || strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
+			text = reason
+		}
 		reason = fmt.Sprintf("%s (exit code %d)", strings.TrimSpace(text+" "+result.Stderr), result.ExitCode)
 	} else if strings.EqualFold(tool.Prefix(text, len("error")), "error") {
 		reason = text

@@ -36,6 +36,24 @@ func lacksOverlay(complaint string) bool {
 	return strings.Contains(complaint, "Display over other apps")
 }
 
+var errMaybeDropped = &fault.Error{
+	Kind:    fault.Unknown,
+	Code:    "screen_unconfirmed",
+	Message: "Android was asked to open this, and does so only if Termux is on screen.",
+	Fix:     AllowOverlay,
+}
+
+// onScreen is act for a command that has Termux:API open a screen, which Android drops as it does any other.
+func (p *Phone) onScreen(ctx context.Context, command Command, stdin string, args ...string) error {
+	if err := p.act(ctx, command, stdin, args...); err != nil {
+		return err
+	}
+	if may, known := p.MayOpenScreens(ctx); known && !may {
+		return errMaybeDropped
+	}
+	return nil
+}
+
 // open has Android show a screen. From Android 10, one that it drops because Termux is
 // in the background looks like success, so without the permission the outcome is unknown.
 func (p *Phone) open(ctx context.Context, intent ...string) error {
@@ -52,12 +70,7 @@ func (p *Phone) open(ctx context.Context, intent ...string) error {
 	case complaint != "":
 		return refusal(string(ActivityManager), complaint)
 	case doubtful:
-		return &fault.Error{
-			Kind:    fault.Unknown,
-			Code:    "screen_unconfirmed",
-			Message: "Android was asked to open this, and does so only if Termux is on screen.",
-			Fix:     AllowOverlay,
-		}
+		return errMaybeDropped
 	}
 	return nil
 }

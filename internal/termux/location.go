@@ -64,7 +64,11 @@ func (p *Phone) fix(ctx context.Context, provider, request string) (*Place, erro
 		ElapsedMS                 int64
 		Provider                  string
 	}
-	if err := p.read(ctx, &raw, Location, "-p", provider, "-r", request); err != nil {
+	c := call{command: Location, args: []string{"-p", provider, "-r", request}}
+	if provider == "gps" && request == "once" {
+		c.patience = 2
+	}
+	if err := p.decode(ctx, &raw, c); err != nil {
 		return nil, err
 	}
 	if raw.Latitude == nil || raw.Longitude == nil {

@@ -88,6 +88,12 @@ type Shown struct {
 	ID string `json:"id,omitempty"`
 }
 
+// Automated reports whether this is a text message from a service, as far as its app and title show.
+func (s Shown) Automated() bool {
+	_, isNumber := reduce(s.Title)
+	return (strings.HasSuffix(s.App, ".messaging") || strings.HasSuffix(s.App, ".mms")) && (!isNumber || isService(s.Title))
+}
+
 // Notifications lists every app's notifications, newest first.
 func (p *Phone) Notifications(ctx context.Context) ([]Shown, error) {
 	rows, err := readList[struct {

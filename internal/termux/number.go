@@ -27,7 +27,7 @@ func Number(typed string) (string, error) {
 
 func reduce(typed string) (number string, ok bool) {
 	text := strings.TrimPrefix(strings.TrimSpace(width.Narrow.String(typed)), "tel:")
-	if strings.Contains(text, "+") {
+	if strings.Contains(text, "+") || strings.HasPrefix(text, "00") {
 		text = strings.Replace(text, "(0)", "", 1) // As in +44 (0)20: not dialled from abroad.
 	}
 	text = strings.Map(dialled, text)
@@ -59,19 +59,12 @@ func dialled(r rune) rune {
 }
 
 // SameNumber reports whether two numbers, however they are written, would reach the same phone.
-func SameNumber(one, other string) bool { return Reaches(one)(other) }
-
-// Reaches is SameNumber for comparing one number with many.
-func Reaches(number string) func(other string) bool {
+// It errs toward yes, so it serves to find and to deny, and never to allow.
+func SameNumber(one, other string) bool {
+	a, _ := reduce(one)
+	b, _ := reduce(other)
 	// The national form of a number is its international form less the country code.
-	significant := func(typed string) string {
-		number, _ := reduce(typed)
-		return strings.TrimLeft(number, "+0")
-	}
-	a := significant(number)
-	return func(other string) bool {
-		const shortestLocal = 7
-		b := significant(other)
-		return a != "" && a == b || min(len(a), len(b)) >= shortestLocal && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
-	}
+	a, b = strings.TrimLeft(a, "+0"), strings.TrimLeft(b, "+0")
+	const shortestLocal = 7
+	return a != "" && a == b || min(len(a), len(b)) >= shortestLocal && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
 }

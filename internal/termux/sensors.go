@@ -82,7 +82,7 @@ func (p *Phone) ReadSensors(ctx context.Context, names []string) ([]Reading, err
 		for _, value := range latest[name].Values {
 			reading.Values = append(reading.Values, round(value, 3))
 		}
-		if i := slices.IndexFunc(units, func(unit [2]string) bool { return strings.Contains(fold(name), unit[0]) }); i >= 0 {
+		if i := slices.IndexFunc(units, func(unit [2]string) bool { return strings.Contains(tool.Fold(name), unit[0]) }); i >= 0 {
 			reading.Unit = units[i][1]
 		}
 		readings = append(readings, reading)

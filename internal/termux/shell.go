@@ -1,6 +1,7 @@
 package termux
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -114,9 +115,10 @@ var javaException = regexp.MustCompile(`(?m)^(?:[\w.]+\.)?\w*Exception\b[^:\n]*|
 // shellRefusal quotes only the kind of error, since its details can hold the data that was asked for.
 func shellRefusal(program, output string) error {
 	reason := javaException.FindString(output)
-	if reason == "" {
-		reason, _, _ = strings.Cut(output, "\n")
+	if line, rest, _ := strings.Cut(output, "\n"); reason == "" && rest == "" && !strings.HasPrefix(line, "Row: ") {
+		reason = line
 	}
+	reason = cmp.Or(reason, "it stopped partway")
 	return &fault.Error{
 		Code:    "android_shell_failed",
 		Message: fmt.Sprintf("Android refused the shell user's %s command: %.200s.", program, reason),

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"joey/internal/tool"
 )
 
 // SearchDepth is how many of the newest messages a search by sender looks at.
@@ -47,10 +49,19 @@ func (p *Phone) Messages(ctx context.Context, limit int, from string) ([]SMS, er
 	return messages, nil
 }
 
+// Automated reports whether a service sent the message: from a name, a short code, or China's 106 range.
+func (m SMS) Automated() bool { return m.Type == "inbox" && isService(m.Number) }
+
+func isService(sender string) bool {
+	const shortestPersonal = 9
+	number, _ := reduce(sender)
+	return len(number) < shortestPersonal || strings.HasPrefix(strings.TrimPrefix(number, "+86"), "106")
+}
+
 func (m SMS) isFrom(from string) bool {
 	wanted, err := Number(from)
 	if err != nil {
-		return strings.Contains(fold(m.Name+"\n"+m.Number), fold(from))
+		return strings.Contains(tool.Fold(m.Name+"\n"+m.Number), tool.Fold(from))
 	}
 	return SameNumber(wanted, m.Number)
 }

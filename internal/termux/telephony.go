@@ -48,7 +48,7 @@ func (p *Phone) Dial(ctx context.Context, to string) error {
 	if err != nil {
 		return err
 	}
-	return p.act(ctx, TelephonyCall, "", number)
+	return p.onScreen(ctx, TelephonyCall, "", number)
 }
 
 // Carrier is the state of the mobile network. It leaves out the IMEI and the SIM's serial numbers.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -73,4 +74,22 @@ func TestNumbersAsPeopleTypeThem(t *testing.T) {
 func TestSpeechThatIsNotMadeOut(t *testing.T) {
 	_, err := scripted(t, `echo '{"code":0,"text":"","error":"ERROR_UNKNOWN"}'`).Listen(t.Context(), "Speak")
 	faulttest.Want(t, err, "speech_not_understood")
+}
+
+func TestADeadCommandsOutputStaysOutOfItsError(t *testing.T) {
+	_, err := scripted(t, `echo '[{"body":"Your code is 482913'; exit 137`).Messages(t.Context(), 1, "")
+	if err == nil || strings.Contains(err.Error(), "482913") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNamesFitHoweverTheyAreSpelt(t *testing.T) {
+	for query, name := range map[string]string{"lodz office": "Łódź Office", "strasse": "Straße ❤️", "ΓΙΑΤΡΟΣ": "Γιατρός", "mums doctor": "Mum’s doctor"} {
+		if got := termux.Fit(query)(name); got != termux.WholeName {
+			t.Errorf("%q fits %q by %d", query, name, got)
+		}
+	}
+	if got := termux.Fit("Mum")("Mum's doctor"); got != termux.PartOfWord {
+		t.Errorf("Mum fits her doctor by %d", got)
+	}
 }

@@ -31,6 +31,7 @@ type Result struct {
 	Code       string          `json:"code,omitempty"`
 	DurationMS int64           `json:"duration_ms"`
 	Outside    string          `json:"outside,omitempty" doc:"The kind of outside text that the data holds"`
+	Private    string          `json:"private,omitempty" doc:"The kind of personal data that it holds"`
 }
 
 // Failure is the result of a call that ended in err.
@@ -86,8 +87,6 @@ type Record struct {
 	Output any `json:"-"`
 	// Changes is true of a call to a tool that has effects.
 	Changes bool `json:"-"`
-	// Private names the personal data that the result holds.
-	Private string `json:"-"`
 }
 
 // Page returns up to limit bytes of the result's text from offset, and says how to get the rest.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -42,13 +43,34 @@ func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) [
 	if caller.Watch == nil {
 		caller.Watch = func(Record) {}
 	}
-	s := step{Registry: r, caller: caller}
+	s, records := step{Registry: r, caller: caller, taken: map[string]bool{}}, make([]Record, 0, len(requests))
+	for len(records) < len(requests) {
+		rest := requests[len(records):]
+		records = append(records, s.run(ctx, rest[:r.independent(rest)])...)
+	}
+	return records
+}
+
+// independent counts the first requests up to one that looks something up which an earlier one may change, such as a contact.
+func (r *Registry) independent(requests []Request) int {
+	var changers []*Tool
+	for i, request := range requests {
+		t := r.Get(request.Name)
+		if t != nil && t.resolves && slices.ContainsFunc(changers, func(earlier *Tool) bool { return earlier != t }) {
+			return i
+		} else if t != nil && !t.ReadOnly && t.Risk != Safe && !slices.Contains(changers, t) {
+			changers = append(changers, t)
+		}
+	}
+	return len(requests)
+}
+
+func (s step) run(ctx context.Context, requests []Request) []Record {
 	calls := make([]*Call, len(requests))
-	taken := map[string]bool{}
 	for i, request := range requests {
 		calls[i] = s.take(ctx, request)
 		key := calls[i].Fingerprint
-		calls[i].Repeat, taken[key] = taken[key] || caller.Tried[key] == OK, true
+		calls[i].Repeat, s.taken[key] = s.taken[key] || s.caller.Tried[key] == OK, true
 	}
 
 	var running sync.WaitGroup
@@ -82,6 +104,8 @@ func (r *Registry) Run(ctx context.Context, caller Caller, requests []Request) [
 type step struct {
 	*Registry
 	caller Caller
+	// taken holds the fingerprints of the step's calls so far.
+	taken map[string]bool
 }
 
 // take validates a request, and finishes it at once if it cannot go to the gate.
@@ -121,7 +145,11 @@ func (s step) freeze(ctx context.Context, call *Call, request Request) (err erro
 	frozen, err := call.Tool.prepare(request.Arguments)
 	if err == nil && frozen.resolve != nil {
 		// Nothing is looked up, and nobody asked, for a tool that may not run at all.
-		if verdict := s.gate.Forbids(ctx, s.caller, call); verdict.Err != nil {
+		verdict := Verdict{Decision: Withdrawn, Err: ErrNotRun}
+		if ctx.Err() == nil {
+			verdict = s.gate.Forbids(ctx, s.caller, call)
+		}
+		if verdict.Err != nil {
 			call.Decision = verdict.Decision
 			return verdict.Err
 		}
@@ -207,9 +235,9 @@ func (s step) invoke(ctx context.Context, call *Call) *Result {
 	if sourced, ok := output.(Sourced); ok {
 		result.Outside = sourced.OutsideText()
 	}
-	call.Private = call.Tool.Private
+	result.Private = call.Tool.Private
 	if personal, ok := output.(Personal); ok {
-		call.Private = personal.PrivateData()
+		result.Private = personal.PrivateData()
 	}
 	return result
 }

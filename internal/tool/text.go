@@ -1,11 +1,14 @@
 package tool
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Prefix returns at most limit bytes from the start of text, without splitting a character.
@@ -25,6 +28,21 @@ func Clip(text string, limit int) string {
 		return text
 	}
 	return Prefix(text, limit) + "…"
+}
+
+// strokes are the letters whose accent Unicode does not take apart, and the small letters with no capital of their own.
+var strokes = map[rune]rune{'ł': 'l', 'ø': 'o', 'đ': 'd', 'ı': 'i', 'ς': 'σ'}
+
+// Fold drops case, width, and the accents of Latin, Greek and Cyrillic letters. In other scripts a mark is a vowel.
+func Fold(text string) string {
+	return strings.ReplaceAll(strings.Map(func(r rune) rune {
+		if r = unicode.ToLower(r); r < utf8.RuneSelf {
+			return r
+		} else if r >= '\u0300' && r <= '\u036F' || unicode.Is(unicode.Variation_Selector, r) {
+			return -1
+		}
+		return cmp.Or(strokes[r], r)
+	}, norm.NFKD.String(text)), "ß", "ss")
 }
 
 // Visible spells out each character that draws nothing, moves the cursor or

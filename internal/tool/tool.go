@@ -47,7 +47,8 @@ type Info struct {
 	Private string
 	// Outside names the outside text that every result holds, as in "text messages".
 	Outside string
-	// Sends is true of a tool that can move data off the device or shape later behaviour.
+	// Sends is true of a tool that can move data off the device, shape later behaviour or record the room:
+	// what outside text must not be able to set off.
 	Sends bool
 	// Once is true of a tool whose call is seldom meant twice, so that no grant covers a repeat within a turn.
 	Once bool
@@ -70,6 +71,8 @@ type Action struct {
 	CodeHash string
 	// AlwaysAsk rules out every lasting permission.
 	AlwaysAsk bool
+	// Private is true where this call, unlike others of its tool, shows personal data to the model.
+	Private bool
 	// Notes say what the arguments stand for, such as whose number this is. A card shows them first.
 	Notes []Field
 }
@@ -95,8 +98,9 @@ type Spec[In, Out any] struct {
 // Tool is a declared tool.
 type Tool struct {
 	Info
-	schema func() *schema
-	freeze func(arguments []byte) (frozen, error)
+	schema   func() *schema
+	freeze   func(arguments []byte) (frozen, error)
+	resolves bool
 }
 
 // frozen binds what the owner is shown to what will run.
@@ -110,7 +114,7 @@ type frozen struct {
 
 // New turns a declaration into a tool.
 func New[In, Out any](spec Spec[In, Out]) *Tool {
-	t := &Tool{Info: spec.Info, schema: sync.OnceValue(schemaFor[In])}
+	t := &Tool{Info: spec.Info, schema: sync.OnceValue(schemaFor[In]), resolves: spec.Resolve != nil}
 	bind := func(in In, action Action) frozen {
 		run := func(ctx context.Context, caller Caller) (any, error) { return spec.Run(ctx, caller, in) }
 		return frozen{input: JSON(in), action: action, run: run}

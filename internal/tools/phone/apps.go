@@ -57,6 +57,9 @@ func packages(apps []termux.App) []string {
 
 // findApp goes by package names, since Android gives an app's shell no others.
 func (k kit) findApp(ctx context.Context, caller tool.Caller, name string) (termux.App, error) {
+	if err := k.mayRead(ctx, caller, "android_list_apps"); err != nil {
+		return termux.App{}, err
+	}
 	apps, err := k.Phone.Apps(ctx)
 	if err != nil {
 		return termux.App{}, err
@@ -71,15 +74,15 @@ func (k kit) findApp(ctx context.Context, caller tool.Caller, name string) (term
 	if exact := slices.DeleteFunc(slices.Clone(apps), func(app termux.App) bool { return !strings.HasSuffix(app.Package, ending) }); len(exact) > 0 {
 		apps = exact
 	}
-	switch len(apps) {
-	case 0:
+	switch {
+	case len(apps) == 0:
 		return termux.App{}, &fault.Error{
 			Kind:    fault.NotFound,
 			Code:    "no_such_app",
 			Message: fmt.Sprintf("No app's package name has %q in it.", short(name)),
 			Fix:     "Give its package name, or look for it with android_list_apps.",
 		}
-	case 1:
+	case len(apps) == 1 && best >= termux.WholeWords: // "line" is also a part of "airlines".
 		return apps[0], nil
 	}
 	i, err := k.pick(ctx, caller, name, packages(apps))

@@ -94,7 +94,12 @@ type createEventInput struct {
 	Place string `json:"place,omitempty" longest:"500"`
 	Notes string `json:"notes,omitempty" longest:"5000"`
 
-	event termux.Event
+	event    termux.Event
+	calendar termux.Calendar
+}
+
+func (in *createEventInput) action() tool.Action {
+	return tool.Action{Summary: fmt.Sprintf("Add “%s” to your calendar, %s", short(in.Title), strings.Replace(in.Start, "T", " at ", 1))}
 }
 
 type createdEvent struct {
@@ -129,10 +134,18 @@ func (k kit) createEvent() *tool.Tool {
 			in.event = termux.Event{Title: in.Title, Start: start, End: end, AllDay: allDay, Place: in.Place, Notes: in.Notes}
 			shown := k.present(in.event)
 			in.Start, in.End = shown.Start, shown.End
-			return says("Add “%s” to your calendar, %s", short(in.Title), strings.Replace(in.Start, "T", " at ", 1))
+			return in.action(), nil
+		},
+		// The card names the calendar, which may be a shared one.
+		Resolve: func(ctx context.Context, _ tool.Caller, in *createEventInput) (action tool.Action, err error) {
+			action = in.action()
+			if in.calendar, err = k.Phone.MainCalendar(ctx); in.calendar.Name != "" {
+				action.Notes = []tool.Field{{Name: "calendar", Value: in.calendar.Name}}
+			}
+			return action, err
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in createEventInput) (*createdEvent, error) {
-			switch id, err := k.Phone.CreateEvent(ctx, in.event); {
+			switch id, err := k.Phone.CreateEvent(ctx, in.calendar, in.event); {
 			case err != nil:
 				return nil, err
 			case id == 0:

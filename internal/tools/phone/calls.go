@@ -2,8 +2,10 @@ package phone
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"joey/internal/fault"
 	"joey/internal/termux"
 	"joey/internal/tool"
 )
@@ -11,6 +13,15 @@ import (
 type listCallsInput struct {
 	Limit int    `json:"limit,omitempty" default:"10" range:"1,200" jsonschema:"up to 200; default 10"`
 	Type  string `json:"type,omitempty" enum:"incoming,outgoing,missed"`
+}
+
+var emergencyNumbers = strings.Fields("000 100 101 102 108 110 111 112 118 119 120 911 999")
+
+var errEmergency = &fault.Error{
+	Kind:    fault.Unsupported,
+	Code:    "emergency_number",
+	Message: "Android does not let an app call an emergency number, so no call was made.",
+	Fix:     "The owner must dial it themselves, now.",
 }
 
 func (k kit) calls() []*tool.Tool {
@@ -23,6 +34,9 @@ func (k kit) calls() []*tool.Tool {
 			},
 			Prepare: func(in *recipient) (tool.Action, error) {
 				err := in.check()
+				if slices.Contains(emergencyNumbers, in.To) {
+					err = errEmergency
+				}
 				return tool.Action{Summary: "Call " + short(in.To)}, err
 			},
 			Resolve: func(ctx context.Context, caller tool.Caller, in *recipient) (tool.Action, error) {

@@ -47,6 +47,7 @@ func (k kit) listContacts() *tool.Tool {
 
 // matching returns the contacts that fit a name or a number, the best first. All fit an empty query.
 func matching(contacts []termux.Contact, query string) []termux.Contact {
+	contacts = slices.CompactFunc(contacts, termux.Contact.IsCopyOf) // Android lists them by name.
 	if query == "" {
 		return contacts
 	}
@@ -125,7 +126,8 @@ type updateContactInput struct {
 	Number  string `json:"number,omitempty" longest:"60"`
 	Email   string `json:"email,omitempty" longest:"200"`
 
-	entry termux.Entry
+	// copies are the chosen number in each account that has the contact.
+	copies []termux.Entry
 }
 
 func (k kit) updateContact() *tool.Tool {
@@ -141,6 +143,9 @@ func (k kit) updateContact() *tool.Tool {
 			return tool.Action{Summary: "Change the contact " + short(in.Contact)}, checkDetails(&in.Number, &in.Email)
 		},
 		Resolve: func(ctx context.Context, caller tool.Caller, in *updateContactInput) (tool.Action, error) {
+			if err := k.mayRead(ctx, caller, "contacts_list"); err != nil {
+				return tool.Action{}, err
+			}
 			entries, err := k.Phone.Entries(ctx)
 			if err != nil {
 				return tool.Action{}, err
@@ -153,11 +158,20 @@ func (k kit) updateContact() *tool.Tool {
 			if err != nil {
 				return tool.Action{}, err
 			}
-			in.Contact, in.entry = chosen.Name, entries[slices.Index(contacts, chosen)]
+			in.Contact, in.copies = chosen.Name, slices.DeleteFunc(entries, func(entry termux.Entry) bool { return !entry.IsCopyOf(chosen) })
 			return tool.Action{Summary: "Change the contact " + short(chosen.Name), Notes: []tool.Field{{Name: "present_number", Value: chosen.Number}}}, nil
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in updateContactInput) (*outcome, error) {
-			return ended("saved", k.Phone.UpdateContact(ctx, in.entry, termux.Card{Name: in.Name, Number: in.Number, Email: in.Email}))
+			var failures []error
+			for _, entry := range in.copies {
+				if err := k.Phone.UpdateContact(ctx, entry, termux.Card{Name: in.Name, Number: in.Number, Email: in.Email}); err != nil {
+					failures = append(failures, err)
+				}
+			}
+			if len(failures) > 0 && len(failures) < len(in.copies) {
+				return ended("saved, but another app's copy of the contact stays as it was", nil)
+			}
+			return ended("saved", cmp.Or(failures...))
 		},
 	})
 }

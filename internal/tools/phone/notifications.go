@@ -109,8 +109,8 @@ func (k kit) listNotifications() *tool.Tool {
 				return nil, err
 			}
 			found := firstOf(slices.DeleteFunc(all, func(shown termux.Shown) bool { return !strings.Contains(strings.ToLower(shown.App), in.App) }), in.Limit)
-			for i, shown := range found.Items {
-				k.codes.Mask(shown.App, &found.Items[i].Title, &found.Items[i].Text)
+			for i, shown := range slices.Backward(found.Items) {
+				k.codes.Mask(shown.App, shown.Automated(), &found.Items[i].Title, &found.Items[i].Text)
 			}
 			return found, nil
 		},

@@ -2,6 +2,7 @@ package phone_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +25,9 @@ func TestTheCardShowsWhoANameOrNumberReaches(t *testing.T) {
 		{"+1 (202) 555-0142", "Text +12025550142", "+12025550142"},
 		{" dentist ", "Text Dentist (+12025550142)", "+12025550142"},
 		// The contacts have been read by now.
-		{"202.555.0142", "Text Dentist (2025550142)", "2025550142"},
+		{"+1 202.555.0142", "Text Dentist (+12025550142)", "+12025550142"},
+		{"+882 202 555 0100", "Text +8822025550100", "+8822025550100"},
+		{"0044 (0)20 7946 0018", "Text 00442079460018", "00442079460018"},
 		{"tel:＋１－２０２－５５５－０１９９", "Text +12025550199", "+12025550199"},
 		{"Mum", "Text Mum (+12025550123)", "+12025550123"},
 		{"night plumber", "Text Plumber (night) (+12025550162)", "+12025550162"},
@@ -75,6 +78,7 @@ func TestTwoMatchesOrAGuessGetAQuestion(t *testing.T) {
 		{text("plumber"), plumbers, "plumber", "denied nothing_picked: …", ""},
 		{text("Den"), []string{"Dentist · +12025550142"}, "no", "denied nothing_picked: …", ""},
 		{gatetest.Request("contacts_update", "contact", "plumber", "name", "Heating"), plumbers, plumbers[1], `{"outcome":"saved"}`, "content|update data/11|Heating"},
+		{gatetest.Request("android_launch_app", "app", "hat"), []string{"com.whatsapp"}, "no", "denied nothing_picked: …", ""},
 		{
 			gatetest.Request("android_launch_app", "app", "ca"),
 			[]string{"com.google.android.GoogleCamera", "com.google.android.calendar"},
@@ -180,4 +184,34 @@ func TestOneTimeCodes(t *testing.T) {
 			t.Errorf("%s then gave %s", list, again)
 		}
 	}
+}
+
+func TestANameIsLookedUpAfterTheStepsEarlierChanges(t *testing.T) {
+	t.Parallel()
+	r := setUp(t)
+	records, cards := r.Step(t.Context(), r.Says(approval.AllowOnce),
+		gatetest.Request("contacts_update", "contact", "Mum", "number", "202 555 0124"), text("Mum"))
+	if got := outcome(records[1].Result); !like(got, `{"to":"2025550124",…}`) || cards[1].Reasons[0].Code != "private" {
+		t.Errorf("got %s, after the card %+v", got, cards[1])
+	}
+	r.want(`{"items":[{"name":"Mum","number":"2025550124"}]}`, "contacts_list", "query", "Mum")
+}
+
+func TestDenyingTheListStopsTheLookUp(t *testing.T) {
+	t.Parallel()
+	r := setUp(t)
+	r.Call(approval.DenyAlways, gatetest.Request("contacts_list"))
+	r.want("denied denied_by_rule: …", "sms_send", "to", "Nobody", "text", "hi")
+	r.want(`{"to":"5550100",…}`, "sms_send", "to", "555 0100", "text", "hi")
+}
+
+func TestTheNewestCodeOutlastsALongList(t *testing.T) {
+	t.Parallel()
+	r := setUp(t, func(s *sim.State) {
+		for i := range 200 {
+			s.Texts = append(s.Texts, sim.Text{Box: "inbox", Number: "24273", Body: fmt.Sprintf("Code %d, card %d, ref %d", 100000+i, 2000+i, 30000+i)})
+		}
+	})
+	newest := regexp.MustCompile(`\[hidden code \w+\]`).FindString(r.Do("sms_list", "limit", 200).Text())
+	r.want(`{"code":"100199"}`, "sms_reveal_code", "id", newest)
 }

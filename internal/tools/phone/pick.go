@@ -54,6 +54,11 @@ func (k kit) pick(ctx context.Context, caller tool.Caller, asked string, options
 	return fitting[0], nil
 }
 
+// mayRead keeps a look-up from doing what the owner has denied the tool that lists the same things.
+func (k kit) mayRead(ctx context.Context, caller tool.Caller, lister string) error {
+	return k.Gate.Forbids(ctx, caller, &tool.Call{Record: tool.Record{Name: lister}, Tool: &tool.Tool{}}).Err
+}
+
 // isName tells a contact's name from a number that is merely mistyped.
 func isName(typed string) bool {
 	_, err := termux.Number(typed)
@@ -105,6 +110,9 @@ func (k kit) find(ctx context.Context, caller tool.Caller, verb string, r *recip
 	if !isName(r.To) {
 		name = k.Phone.NameOf(r.To)
 	} else {
+		if err := k.mayRead(ctx, caller, "contacts_list"); err != nil {
+			return tool.Action{}, err
+		}
 		contacts, err := k.Phone.Contacts(ctx)
 		if err != nil {
 			return tool.Action{}, err
@@ -119,7 +127,7 @@ func (k kit) find(ctx context.Context, caller tool.Caller, verb string, r *recip
 		}
 		r.To, r.name, name = number, contact.Name, contact.Name
 	}
-	action := tool.Action{Summary: verb + " " + r.To, Subject: r.To, Identity: r.To}
+	action := tool.Action{Summary: verb + " " + r.To, Subject: r.To, Identity: r.To, Private: r.name != ""}
 	if name != "" {
 		action.Summary, action.Notes = fmt.Sprintf("%s %s (%s)", verb, short(name), r.To), []tool.Field{{Name: "contact", Value: name}}
 	}

@@ -64,7 +64,7 @@ type photoInput struct {
 func (k kit) photograph() *tool.Tool {
 	return tool.New(tool.Spec[photoInput, *captured]{
 		Info: tool.Info{
-			Name: "camera_take_photo", Family: "camera", Title: "Take a photo", Risk: tool.Write, Missing: k.needs(termux.CameraPhoto),
+			Name: "camera_take_photo", Family: "camera", Title: "Take a photo", Risk: tool.Write, Sends: true, Missing: k.needs(termux.CameraPhoto),
 			Doc: "Take a photo at once, into the workspace. The owner sees it; you get its path.",
 		},
 		Prepare: func(in *photoInput) (tool.Action, error) { return says("Take a photo with the %s camera", in.Camera) },
@@ -90,7 +90,7 @@ func (k kit) record() *tool.Tool {
 	const awaited = 60
 	return tool.New(tool.Spec[recordInput, *captured]{
 		Info: tool.Info{
-			Name: "microphone_record", Family: "microphone", Title: "Record the microphone", Risk: tool.Write, Missing: k.needs(termux.MicrophoneRecord),
+			Name: "microphone_record", Family: "microphone", Title: "Record the microphone", Risk: tool.Write, Sends: true, Missing: k.needs(termux.MicrophoneRecord),
 			Doc: "Record audio into the workspace. Over 60 seconds, it returns while the recording goes on.",
 		},
 		Prepare: func(in *recordInput) (tool.Action, error) {

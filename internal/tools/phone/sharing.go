@@ -101,7 +101,11 @@ func destination(link *string) (host string, err error) {
 	}
 	switch {
 	case err != nil:
-	case slices.Contains([]string{"geo", "mailto", "tel", "sms", "smsto"}, address.Scheme):
+	case address.Scheme == "tel":
+		number, err := termux.Number(address.Opaque) // A dialler acts on some codes as they are typed.
+		*link = "tel:" + number
+		return "", err
+	case slices.Contains([]string{"geo", "mailto", "sms", "smsto"}, address.Scheme):
 		*link = address.String()
 		return "", nil
 	case (address.Scheme == "https" || address.Scheme == "http") && address.Hostname() != "" && address.User == nil:

@@ -3,6 +3,7 @@ package phone
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"joey/internal/termux"
@@ -35,8 +36,8 @@ func (k kit) listSMS() *tool.Tool {
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in listSMSInput) (*list[termux.SMS], error) {
 			messages, err := k.Phone.Messages(ctx, in.Limit, in.From)
-			for i, message := range messages {
-				k.codes.Mask(cmp.Or(message.Name, message.Number), &messages[i].Text)
+			for i, message := range slices.Backward(messages) {
+				k.codes.Mask(cmp.Or(message.Name, message.Number), message.Automated(), &messages[i].Text)
 			}
 			return listed(messages, err)
 		},

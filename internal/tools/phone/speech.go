@@ -35,7 +35,7 @@ func (k kit) speech() []*tool.Tool {
 		}, k.Phone.Engines),
 
 		reading(tool.Info{
-			Name: "speech_listen", Family: "speech", Title: "Listen to you", Risk: tool.Write, Private: "speech", Missing: k.needs(termux.Dialog),
+			Name: "speech_listen", Family: "speech", Title: "Listen to you", Risk: tool.Write, Private: "speech", Sends: true, Missing: k.needs(termux.Dialog),
 			Doc: "Listen until the owner stops speaking, and return their words.",
 		}, func(ctx context.Context) (*heard, error) {
 			text, err := k.Phone.Listen(ctx, "Joey is listening")

@@ -1198,7 +1198,7 @@ export interface components {
             /** @description Nothing that Joey needs is known to be wrong */
             healthy: boolean;
             items: components["schemas"]["Check"][];
-            /** @description This device has the termux-api commands */
+            /** @description This device is a phone, or has the termux-api commands */
             phone: boolean;
         };
         Result: {
@@ -1210,6 +1210,8 @@ export interface components {
             error?: string;
             /** @description The kind of outside text that the data holds */
             outside?: string;
+            /** @description The kind of personal data that it holds */
+            private?: string;
             /** @enum {string} */
             status: "ok" | "failed" | "denied" | "unsupported" | "unknown";
         };

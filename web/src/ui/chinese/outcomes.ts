@@ -14,6 +14,7 @@ export const outcomes = {
   "pressed the key; Android does not report whether an app took it": "已按下媒体键，系统不会反馈是否有应用响应",
   "opened the form only: nothing is saved until the owner saves it there": "只打开了表单：你在其中保存后才会生效",
   "saved on the phone, in no account": "已保存在手机上，不属于任何账号",
+  "saved, but another app's copy of the contact stays as it was": "已保存，但另一个应用里的这份联系人没有改动",
   saved: "已保存",
   deleted: "已删除",
   opened: "已打开",

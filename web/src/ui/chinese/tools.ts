@@ -97,6 +97,7 @@ export const field = {
   "call_make.to": "号码",
   "calendar_list_events.from": "起始日期",
   contact: "联系人",
+  calendar: "日历",
   message: "消息",
   start: "开始",
   end: "结束",
