@@ -95,7 +95,10 @@ func (s *Server) sessionRoutes() {
 		}
 		return s.Sessions.Change(ctx, in.ID, in.Body)
 	})
-	command(s, "DELETE /api/sessions/{id}", "Delete a conversation", func(ctx context.Context, in *ByID) error { return s.Sessions.Delete(ctx, in.ID) })
+	command(s, "DELETE /api/sessions/{id}", "Delete a conversation", func(ctx context.Context, in *ByID) error {
+		defer s.Working()() // The tidying that follows work sweeps its words out of the index.
+		return s.Sessions.Delete(ctx, in.ID)
+	})
 	raw(s, "GET /api/sessions/{id}/markdown", "Download a conversation as Markdown", "text/markdown", func(ctx context.Context, in *ByID) (http.HandlerFunc, error) {
 		var text bytes.Buffer
 		return func(w http.ResponseWriter, _ *http.Request) {

@@ -27,7 +27,7 @@ func (r *Router) Models(ctx context.Context, endpoint llm.Endpoint) ([]string, e
 	if err != nil {
 		return nil, err
 	}
-	if err := r.options.Catalog.Learn(target.Provider, listed); err != nil {
+	if err := r.options.Catalog.Learn(server(target.Endpoint), listed); err != nil {
 		slog.Warn("could not keep a provider's list of models", "error", err)
 	}
 	ids := make([]string, len(listed))

@@ -33,7 +33,8 @@ var errNoModel = &fault.Error{
 func (r *Router) Target(endpoint llm.Endpoint) llm.Target {
 	settings := r.options.Config.Get().LLM
 	own, isMain := settings.Models[endpoint.Origin()].Facts, endpoint == settings.Endpoint || endpoint == standIn
-	target := llm.Target{Endpoint: endpoint, Facts: own.Over(r.options.Catalog.Facts(endpoint.Provider, endpoint.Model))}
+	listed := r.options.Catalog.Facts(server(endpoint), endpoint.Model).Over(r.options.Catalog.Facts(endpoint.Provider, endpoint.Model))
+	target := llm.Target{Endpoint: endpoint, Facts: own.Over(listed)}
 	if isMain {
 		own.Context, target.APIKey = cmp.Or(settings.ContextWindow, own.Context), r.options.Config.Key(endpoint)
 	}
@@ -49,6 +50,14 @@ func (r *Router) Target(endpoint llm.Endpoint) llm.Target {
 		target.Facts.Vision = new(false)
 	}
 	return target
+}
+
+// server is the name under which the catalogue keeps what an endpoint has listed. Two custom servers may have one model's name.
+func server(endpoint llm.Endpoint) string {
+	if endpoint.BaseURL == "" {
+		return endpoint.Provider
+	}
+	return endpoint.Provider + "@" + endpoint.Recipient()
 }
 
 // typed is Target for an endpoint that has not been saved, and so not cleaned.
