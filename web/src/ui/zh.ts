@@ -1,12 +1,14 @@
 import { check, findings } from "./chinese/doctor";
 import { code, outside, privateData, reason } from "./chinese/gate";
+import { models } from "./chinese/models";
 import { outcomes } from "./chinese/outcomes";
 import { page } from "./chinese/page";
 import { phone } from "./chinese/phone";
+import { sampling } from "./chinese/sampling";
 import { field, tool, value } from "./chinese/tools";
 
 /** The page's own words, by their English. */
-export const chinese = { ...page, ...phone };
+export const chinese = { ...page, ...phone, ...sampling, ...models };
 
 const daemon = {
   tool,
