@@ -1,4 +1,4 @@
-// Package chattest is a scripted Chat Completions server for tests.
+// Package chattest is a scripted model server for tests, in the protocol of any provider.
 //
 // It refuses what real servers refuse, and a refusal fails the test. A reply depends
 // only on its request, so a script holds across restarts and parallel conversations.
@@ -6,19 +6,20 @@ package chattest
 
 import (
 	"crypto/tls"
-	"encoding/json"
-	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
+
+	"joey/internal/llm"
 )
 
 // What the server takes and gives.
 const (
+	// Model is the one that is listed. Any other with "scripted" in its name answers too.
 	Model = "scripted-1"
 	Key   = "marker-7f3a9c1e5b2d8046"
 	// WrongKey is the one key whose refusal does not fail the test. The refusal quotes it.
@@ -28,6 +29,10 @@ const (
 	// InputTokens and OutputTokens are the usage of every reply.
 	InputTokens  = 100
 	OutputTokens = 7
+	// Context is the size that the list of models gives, where it gives one.
+	Context = 64_000
+	// Cost is what OpenRouter charges for every reply.
+	Cost = 0.00125
 )
 
 // Call is a tool call, with its arguments as the model writes them.
@@ -44,9 +49,17 @@ type Reply struct {
 	Hold chan struct{}
 	// Broken drops the connection after the content.
 	Broken bool
-	// Finish replaces the finish reason.
+	// Error is reported inside the stream, after the content.
+	Error string
+	// Status, such as 429 or 500, is the answer instead of a stream, with Error for its words.
+	Status int
+	// RetryAfter is the hint that goes with a Status.
+	RetryAfter time.Duration
+	// Finish replaces the finish reason. "length" and "content_filter" are put in each protocol's words.
 	Finish  string
 	NoUsage bool
+	// Cached is how many of the InputTokens were read from a cache, and CacheWritten written to it.
+	Cached, CacheWritten int
 	// From, if set, makes the reply.
 	From func(Request) Reply
 }
@@ -68,14 +81,36 @@ type Server struct {
 	URL string
 
 	t        testing.TB
-	mu       sync.Mutex
-	scripts  map[string][]Reply
-	requests []Request
+	provider string
+	rules
+	mu         sync.Mutex
+	scripts    map[string][]Reply
+	unscripted []Reply
+	requests   []Request
+	limit      int
+	blind      bool
+	unknown    []string
+	turnedAway []string
 }
 
-// Start serves on loopback until the test ends; with a certificate, over TLS.
+// EachProtocol has a provider for each of the four protocols.
+var EachProtocol = []string{"custom", "anthropic", "openai", "ollama"}
+
+func newServer(t testing.TB, provider string) *Server {
+	if rulesOf[provider].protocol == nil {
+		t.Fatalf("there is no server for the provider %q", provider)
+	}
+	return &Server{t: t, provider: provider, rules: rulesOf[provider], scripts: map[string][]Reply{}, unscripted: []Reply{Say(Unscripted)}}
+}
+
+// Start is StartAs the provider custom, which speaks Chat Completions.
 func Start(t testing.TB, certificate ...tls.Certificate) *Server {
-	s := &Server{t: t, scripts: map[string][]Reply{}}
+	return StartAs(t, "custom", certificate...)
+}
+
+// StartAs serves on loopback until the test ends, as strictly as this provider; with a certificate, over TLS.
+func StartAs(t testing.TB, provider string, certificate ...tls.Certificate) *Server {
+	s := newServer(t, provider)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	if len(certificate) > 0 {
 		server.TLS = &tls.Config{Certificates: certificate}
@@ -87,15 +122,43 @@ func Start(t testing.TB, certificate ...tls.Certificate) *Server {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	s.URL = server.URL + "/v1"
+	s.URL = server.URL + s.protocol.root
 	return s
+}
+
+// Endpoint is the server as a config names it, with the key.
+func (s *Server) Endpoint() llm.Endpoint {
+	return llm.Endpoint{Provider: s.provider, BaseURL: s.URL, Model: Model, APIKey: Key}
+}
+
+func (s *Server) locked(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+// Otherwise scripts every turn that has no script of its own.
+func (s *Server) Otherwise(replies ...Reply) { s.locked(func() { s.unscripted = replies }) }
+
+// Limit sets the context in tokens, as Request.Tokens counts them. A longer request gets the protocol's own error.
+func (s *Server) Limit(tokens int) { s.locked(func() { s.limit = tokens }) }
+
+// Blind makes the model refuse pictures.
+func (s *Server) Blind() { s.locked(func() { s.blind = true }) }
+
+// Lacks makes the model refuse these settings, which go by their names in Request.Settings.
+func (s *Server) Lacks(settings ...string) { s.locked(func() { s.unknown = settings }) }
+
+// TurnedAway returns the words of the refusals that a client cannot foresee, and that so do not fail the test:
+// those of Limit, Blind and Lacks, and of thinking that is bound to a history which has since changed.
+func (s *Server) TurnedAway() (words []string) {
+	s.locked(func() { words = slices.Clone(s.turnedAway) })
+	return words
 }
 
 // On scripts the turn of any message with this first line: a reply per step, the last one repeating.
 func (s *Server) On(firstLine string, replies ...Reply) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.scripts[firstLine] = replies
+	s.locked(func() { s.scripts[firstLine] = replies })
 }
 
 // Requests returns the accepted requests, oldest first.
@@ -114,107 +177,19 @@ func (s *Server) Latest() Request {
 	return requests[len(requests)-1]
 }
 
-type object = map[string]any
-
-func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return // The client died.
-	}
-	key, route := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.Method+" "+r.URL.Path
-	refuse := func(status int, reason string) {
-		if key != WrongKey {
-			s.t.Errorf("the model server refused %s: %s\n%.4000s", route, reason, body)
-		}
-		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(object{"error": object{"message": reason, "type": "invalid_request_error"}})
-	}
-	w.Header().Set("Content-Type", "application/json")
-	switch request, err := parse(body); {
-	case r.Header.Get("Authorization") != "Bearer "+Key:
-		refuse(http.StatusUnauthorized, "Incorrect API key provided: "+key)
-	case route == "GET /v1/models":
-		_ = json.NewEncoder(w).Encode(object{"data": []object{{"id": Model}}})
-	case route != "POST /v1/chat/completions":
-		refuse(http.StatusNotFound, "no such route")
-	case r.Header.Get("Content-Type") != "application/json":
-		refuse(http.StatusUnsupportedMediaType, "the body must be JSON")
-	case err != nil:
-		refuse(http.StatusBadRequest, err.Error())
-	default:
-		stream(w, r, request, s.pick(request))
-	}
-}
-
 func (s *Server) pick(request Request) Reply {
 	prompt, step := request.turn()
 	firstLine, _, _ := strings.Cut(prompt, "\n")
 	s.mu.Lock()
 	s.requests = append(s.requests, request)
 	script := s.scripts[firstLine]
-	s.mu.Unlock()
 	if len(script) == 0 {
-		return Say(Unscripted)
+		script = s.unscripted
 	}
+	s.mu.Unlock()
 	reply := script[min(step, len(script)-1)]
 	if reply.From != nil {
 		return reply.From(request)
 	}
 	return reply
-}
-
-// pieces cuts text as a tokenizer might, with no regard for words or JSON.
-func pieces(text string) (all []string) {
-	for piece := range slices.Chunk([]rune(text), max(5, len(text)/200)) {
-		all = append(all, string(piece))
-	}
-	return all
-}
-
-func stream(w http.ResponseWriter, r *http.Request, request Request, reply Reply) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	send := func(chunk object) {
-		data, _ := json.Marshal(chunk)
-		_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
-		_ = http.NewResponseController(w).Flush()
-	}
-	delta := func(fields object) { send(object{"choices": []object{{"index": 0, "delta": fields}}}) }
-
-	delta(object{"role": "assistant"})
-	for _, piece := range pieces(reply.Reasoning) {
-		delta(object{"reasoning_content": piece})
-	}
-	for _, piece := range pieces(reply.Text) {
-		delta(object{"content": piece})
-	}
-	finish := "stop"
-	for i, call := range reply.Calls {
-		// The IDs come round again in every reply, as those of some real servers do.
-		finish = "tool_calls"
-		delta(object{"tool_calls": []object{{"index": i, "id": fmt.Sprint("call_", i), "type": "function", "function": Call{Name: call.Name}}}})
-		for _, piece := range pieces(call.Arguments) {
-			delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}})
-		}
-	}
-
-	if reply.Hold != nil {
-		select {
-		case <-reply.Hold:
-		case <-r.Context().Done():
-			return
-		}
-	}
-	if reply.Broken {
-		panic(http.ErrAbortHandler)
-	}
-	if reply.Finish != "" {
-		finish = reply.Finish
-	}
-	send(object{"choices": []object{{"index": 0, "delta": object{}, "finish_reason": finish}}})
-	if !reply.NoUsage && request.StreamOptions != nil && request.StreamOptions.IncludeUsage {
-		send(object{"choices": []object{}, "usage": object{
-			"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens,
-		}})
-	}
-	_, _ = io.WriteString(w, "data: [DONE]\n\n")
 }

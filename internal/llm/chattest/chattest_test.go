@@ -30,7 +30,7 @@ func TestRefusesWhatRealServersRefuse(t *testing.T) {
 	for claim, row := range map[string]struct{ key, fields, messages, refusal string }{
 		"a whole exchange passes":   {Key, offer("f", `{"type":"object"}`), system + user + called + result + said + user, ""},
 		"a wrong key":               {"other", "", user, "Incorrect API key"},
-		"an unknown field":          {Key, `"top_k":1,`, user, "unknown field"},
+		"an unknown field":          {Key, `"top_q":1,`, user, "unknown field"},
 		"a dotted tool name":        {Key, offer("a.b", `{"type":"object"}`), user, "portable name"},
 		"a schema of no object":     {Key, offer("f", `{"type":"string"}`), user, "describe an object"},
 		"an array without items":    {Key, offer("f", `{"type":"object","properties":{"a":{"type":"array"}}}`), user, "one type"},
@@ -53,7 +53,7 @@ func TestRefusesWhatRealServersRefuse(t *testing.T) {
 			request := httptest.NewRequest(http.MethodPost, "/v1/chat/completions", strings.NewReader(body))
 			request.Header = http.Header{"Authorization": {"Bearer " + row.key}, "Content-Type": {"application/json"}}
 			seen, response := &witness{TB: t}, httptest.NewRecorder()
-			(&Server{t: seen}).serve(response, request)
+			newServer(seen, "custom").serve(response, request)
 			passes := row.refusal == ""
 			if (response.Code == http.StatusOK) != passes || (seen.failures == "") != passes || !strings.Contains(seen.failures, row.refusal) {
 				t.Errorf("status %d and failure %q, want the refusal %q", response.Code, seen.failures, row.refusal)

@@ -1,27 +1,23 @@
 package chattest
 
-import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"regexp"
-	"slices"
-	"strings"
-)
+import "slices"
 
-// Request is a request that was accepted. It has every field that the server knows.
+// Request is a request that was accepted. Whatever its protocol, it has the shape of Chat Completions:
+// the system prompt is the first message, and each tool result is a message.
 type Request struct {
-	Model         string `json:"model"`
-	Stream        bool   `json:"stream"`
-	StreamOptions *struct {
-		IncludeUsage bool `json:"include_usage"`
-	} `json:"stream_options"`
-	Tools      []declaration `json:"tools"`
-	ToolChoice string        `json:"tool_choice"`
-	Messages   []Message     `json:"messages"`
+	Model      string
+	Stream     bool
+	Tools      []declaration
+	ToolChoice string
+	Messages   []Message
+	// Settings are the other fields under the protocol's names, with a dot after the name of an object.
+	Settings map[string]any
+	// MaxOutput is the cap on the reply, or 0.
+	MaxOutput int
 
-	Body []byte `json:"-"`
+	Body []byte
+	// Prefix is Body up to the end of the last message: what the next request should begin with.
+	Prefix []byte
 }
 
 // Message is one entry of a request's history.
@@ -30,6 +26,9 @@ type Message struct {
 	Content    string     `json:"content"`
 	ToolCalls  []pastCall `json:"tool_calls"`
 	ToolCallID string     `json:"tool_call_id"`
+	// Reasoning is what the model got back of its own, in whatever form.
+	Reasoning string   `json:"reasoning,omitempty"`
+	Images    [][]byte `json:"images,omitempty"`
 }
 
 type declaration struct {
@@ -45,6 +44,24 @@ type pastCall struct {
 	ID       string `json:"id"`
 	Type     string `json:"type"`
 	Function Call   `json:"function"`
+}
+
+func declare(name, description string, parameters object) declaration {
+	d := declaration{Type: "function"}
+	d.Function.Name, d.Function.Description, d.Function.Parameters = name, description, parameters
+	return d
+}
+
+// Tokens counts a token for every four bytes of the tools and the messages, and a thousand for a picture.
+func (r Request) Tokens() int {
+	size := len(toJSON(r.Tools))
+	for _, m := range r.Messages {
+		size += 16 + len(m.Content) + len(m.Reasoning) + 4000*len(m.Images)
+		for _, call := range m.ToolCalls {
+			size += 16 + len(call.Function.Name) + len(call.Function.Arguments)
+		}
+	}
+	return size / 4
 }
 
 // ToolNames lists the tools on offer, in order.
@@ -69,120 +86,4 @@ func (r Request) turn() (prompt string, replies int) {
 		}
 	}
 	return "", replies
-}
-
-const (
-	maxTools = 128
-	maxID    = 40
-)
-
-var portableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
-
-// parse refuses a body that any one of the real servers would refuse.
-func parse(body []byte) (Request, error) {
-	r := Request{Body: body}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	switch err := decoder.Decode(&r); {
-	case err != nil:
-		return r, err
-	case r.Model != Model:
-		return r, fmt.Errorf("the model %q does not exist", r.Model)
-	case !r.Stream:
-		return r, errors.New("this server only streams")
-	case r.Tools != nil && len(r.Tools) == 0 || len(r.Tools) > maxTools:
-		return r, fmt.Errorf("tools must have from 1 to %d entries", maxTools)
-	case r.ToolChoice != "" && r.Tools == nil:
-		return r, errors.New("tool_choice needs tools")
-	case !slices.Contains([]string{"", "none", "auto", "required"}, r.ToolChoice):
-		return r, fmt.Errorf("tool_choice cannot be %q", r.ToolChoice)
-	}
-	for i, offered := range r.Tools {
-		name := offered.Function.Name
-		if offered.Type != "function" || !portableName.MatchString(name) || slices.Index(r.ToolNames(), name) != i {
-			return r, fmt.Errorf("the tool %q must be a function with a portable name of its own", name)
-		}
-		if offered.Function.Parameters["type"] != "object" {
-			return r, fmt.Errorf("the schema of %s must describe an object", name)
-		}
-		if err := checkSchema(offered.Function.Parameters); err != nil {
-			return r, fmt.Errorf("the schema of %s: %w", name, err)
-		}
-	}
-	return r, checkHistory(r.Messages)
-}
-
-func checkSchema(value any) error {
-	schema, _ := value.(map[string]any)
-	for _, keyword := range []string{"$ref", "$schema", "anyOf", "oneOf", "allOf"} {
-		if schema[keyword] != nil {
-			return fmt.Errorf("%s is not supported", keyword)
-		}
-	}
-	switch schema["type"] {
-	case "string", "integer", "number", "boolean":
-		return nil
-	case "array":
-		return checkSchema(schema["items"])
-	case "object":
-		var errs []error
-		properties, _ := schema["properties"].(map[string]any)
-		required, _ := schema["required"].([]any)
-		for _, property := range properties {
-			errs = append(errs, checkSchema(property))
-		}
-		for _, name := range required {
-			if properties[fmt.Sprint(name)] == nil {
-				errs = append(errs, fmt.Errorf("the required %v is no property", name))
-			}
-		}
-		return errors.Join(errs...)
-	}
-	return fmt.Errorf("each value needs one type, not %v", schema["type"])
-}
-
-// mayFollow lists the roles that may come after each role, with "" for the start.
-var mayFollow = map[string][]string{
-	"":          {"system", "user"},
-	"system":    {"user"},
-	"user":      {"assistant"},
-	"assistant": {"user", "tool"},
-	"tool":      {"tool", "assistant"},
-}
-
-func checkHistory(messages []Message) error {
-	var previous string
-	seen, open := map[string]bool{}, map[string]bool{}
-	for i, m := range messages {
-		switch {
-		case !slices.Contains(mayFollow[previous], m.Role):
-			return fmt.Errorf("message %d: the role %q cannot follow %q", i, m.Role, previous)
-		case strings.TrimSpace(m.Content) == "" && len(m.ToolCalls) == 0:
-			return fmt.Errorf("message %d has empty content", i)
-		case m.Role != "tool" && len(open) > 0:
-			return fmt.Errorf("message %d comes before the results of %v", i, open)
-		case m.Role == "tool" && !open[m.ToolCallID]:
-			return fmt.Errorf("message %d answers no open call", i)
-		case m.Role != "assistant" && m.ToolCalls != nil || m.Role != "tool" && m.ToolCallID != "":
-			return fmt.Errorf("message %d has a field of another role", i)
-		}
-		delete(open, m.ToolCallID)
-		for _, call := range m.ToolCalls {
-			var arguments map[string]any
-			switch {
-			case call.ID == "" || len(call.ID) > maxID || seen[call.ID]:
-				return fmt.Errorf("message %d: the call ID %q is empty, too long or a duplicate", i, call.ID)
-			case call.Type != "function" || !portableName.MatchString(call.Function.Name):
-				return fmt.Errorf("message %d: the call %q must be a function with a portable name", i, call.Function.Name)
-			case json.Unmarshal([]byte(call.Function.Arguments), &arguments) != nil || arguments == nil:
-				return fmt.Errorf("message %d: the arguments of %s are no JSON object", i, call.ID)
-			}
-			seen[call.ID], open[call.ID] = true, true
-		}
-		previous = m.Role
-	}
-	if len(open) > 0 || previous != "user" && previous != "tool" {
-		return errors.New("the history must end with a user message or with all results")
-	}
-	return nil
 }
