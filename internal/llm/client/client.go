@@ -54,7 +54,8 @@ const maxRepairs = 3
 
 // Stream implements llm.Model, but leaves Announce to its caller.
 func (c *Client) Stream(ctx context.Context, request llm.Request, onDelta func(llm.Delta)) (*llm.Message, error) {
-	var lessons []wire.Lesson
+	// unproven are the lessons from the refusal that had the previous words.
+	var unproven []wire.Lesson
 	var previous string
 	for repairs := 0; ; repairs++ {
 		attempt := wire.NewRequest(c.Target, request)
@@ -63,13 +64,16 @@ func (c *Client) Stream(ctx context.Context, request llm.Request, onDelta func(l
 		if !refused || !fault.Is(err, "llm_refused") || message.Text+message.Reasoning != "" || message.Usage.OutputTokens > 0 {
 			return message, err
 		}
-		if said.text == previous {
-			wire.Unlearn(lessons)
+		if said.text != previous {
+			unproven, previous = nil, said.text
+		}
+		lessons := said.lessons(attempt)
+		if len(lessons) == 0 {
+			wire.Unlearn(unproven)
 			return message, err
 		}
-		lessons, previous = said.lessons(attempt), said.text
 		wire.Learn(lessons)
-		if len(lessons) == 0 || repairs == maxRepairs {
+		if unproven = append(unproven, lessons...); repairs == maxRepairs {
 			return message, err
 		}
 	}

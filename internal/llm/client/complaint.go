@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -57,8 +58,12 @@ func wordsIn(value any) string {
 		}
 	case map[string]any:
 		// OpenRouter's own message only says that the provider behind it failed.
-		for _, key := range []string{"error", "response", "x_groq", "metadata", "raw", "message", "detail", "msg", "code", "type"} {
+		if metadata, _ := value["metadata"].(map[string]any); metadata["raw"] != nil && value["message"] != nil {
+			return cmp.Or(wordsIn(map[string]any{"message": metadata["raw"]}), wordsIn(value["message"]))
+		}
+		for _, key := range []string{"error", "response", "x_groq", "message", "detail", "msg", "code", "type"} {
 			words := wordsIn(value[key])
+			// A gateway may pass an error on as a string of JSON.
 			if inner := new(any); json.Unmarshal([]byte(words), inner) == nil {
 				words = wordsIn(*inner)
 			}

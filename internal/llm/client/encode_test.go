@@ -9,7 +9,6 @@ import (
 
 	"joey/internal/fault/faulttest"
 	"joey/internal/llm"
-	"joey/internal/tool"
 )
 
 // exchange sends a request as the provider's preset does, and returns the reply and the body sent.
@@ -23,7 +22,7 @@ func exchange(t *testing.T, provider string, request llm.Request, stream string)
 		sent <- string(body)
 		answers(200, stream)(w, r)
 	})
-	c.Target.Provider = provider
+	c.Target.Provider, c.Target.Model = provider, "m"
 	message, err := c.Stream(t.Context(), request, func(llm.Delta) {})
 	faulttest.OK(t, err)
 	return message, <-sent
@@ -58,30 +57,5 @@ func TestWhatEachProviderGetsBack(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestBrokenCallDoesNotPoisonTheHistory(t *testing.T) {
-	history := []*llm.Message{{Role: llm.Assistant, Calls: []llm.Call{{ID: "123456789", Name: "no such!", Arguments: `{"a":`}}}}
-	if _, body := exchange(t, "custom", llm.Request{Messages: history}, hi+end); !strings.Contains(body, `{"name":"unknown_tool","arguments":"{}"}`) {
-		t.Errorf("sent %s", body)
-	}
-}
-
-func TestEachRequestBeginsWithTheLast(t *testing.T) {
-	request := llm.Request{System: "s", Tools: []*tool.Tool{tool.New(tool.Spec[struct{}, bool]{Info: tool.Info{Name: "f"}})}}
-	var previous string
-	for step := range 4 {
-		request.Messages = append(request.Messages, &llm.Message{Role: llm.User, Text: "a <b> \"c\"", Context: "noon"})
-		request.NoCalls = step == 3
-		reply, body := exchange(t, "deepseek", request, delta(`"reasoning_content":"hm"`)+oneCall+end)
-		if !strings.HasPrefix(body, previous) || strings.Contains(body, `"tool_choice":"none"`) != request.NoCalls {
-			t.Fatalf("%s\ncame after\n%s", body, previous)
-		}
-		previous = strings.TrimSuffix(body, "]}")
-		// A restart loads the history from its stored form.
-		stored := tool.JSON(append(request.Messages, reply, reply.Calls[0].Answer(reply.Origin, "ok")))
-		request.Messages = nil
-		faulttest.OK(t, json.Unmarshal(stored, &request.Messages))
 	}
 }

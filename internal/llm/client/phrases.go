@@ -48,7 +48,7 @@ var (
 		`one of`, `(invalid|think) value`, `too (long|large|many)`, `non-whitespace`, `mandatory`, `disabled`,
 	)
 	namedWindow = anyOf(
-		`n_ctx\W{1,3}(\d+)`, `\d (?:tokens )?> (\d[\d,]*)`, `(\d[\d,]*) maximum context`, `must be <= (\d+)`,
+		`n_ctx\W{1,3}(\d+)`, `(?:limit: \d+ \+ )?\d+ (?:tokens )?> (\d[\d,]*)`, `(\d[\d,]*) maximum context`, `must be <= (\d+)`,
 		`(?:context (?:window|length|size)|prompt length|tokens allowed|limit)(?: is| of| only|:)* \(?(\d[\d,]*)`,
 	)
 )

@@ -65,38 +65,35 @@ var budgets = map[string]int{"low": leastBudget, "medium": 4096, "high": 16_000,
 
 // setThinking words the effort. The models that still take a temperature want it as a budget of tokens.
 func setThinking(r *wire.Request, tail object, limit int) (thinks bool) {
-	if r.Sampling.ReasoningEffort == "" {
-		return false
-	}
-	if r.Sampling.ReasoningEffort == "none" {
+	switch effort := r.Sampling.ReasoningEffort; {
+	case effort == "" || r.Ignores("reasoning_effort"):
+	case effort == "none":
 		if r.Effort("thinking") != "" {
 			tail["thinking"] = object{"type": "disabled"}
 		}
-		return false
-	}
-	if !wire.Is(r.Target.Facts.Samples, true) && r.Try("adaptive", "effort", "output_config", "thinking") {
-		// A refusal is no word on the effort itself, which can still go as a budget.
-		if slices.Contains(r.Ignored(), "reasoning_effort") {
-			return false
+	case !wire.Is(r.Target.Facts.Samples, true) && !r.Refuses("adaptive"):
+		if thinks = r.TryValue("adaptive", effort, "effort", "output_config", "thinking"); thinks {
+			tail["thinking"], tail["output_config"] = object{"type": "adaptive", "display": "summarized"}, object{"effort": effort}
 		}
-		tail["thinking"], tail["output_config"] = object{"type": "adaptive", "display": "summarized"}, object{"effort": r.Sampling.ReasoningEffort}
-		return true
+	default:
+		budget := min(budgets[effort], limit*3/4)
+		if thinks = budget >= leastBudget && turnBeganWithThought(r) && r.Effort("thinking", "budget_tokens") != ""; thinks {
+			tail["thinking"] = object{"type": "enabled", "budget_tokens": budget}
+		}
 	}
-	budget := min(budgets[r.Sampling.ReasoningEffort], limit*3/4)
-	if budget < leastBudget || !turnBeganWithThought(r) || r.Effort("thinking", "budget_tokens") == "" {
-		return false
-	}
-	tail["thinking"] = object{"type": "enabled", "budget_tokens": budget}
-	return true
+	return thinks
 }
 
 // turnBeganWithThought reports whether a budget is allowed: it cannot be turned on in the middle of a turn.
 func turnBeganWithThought(r *wire.Request) bool {
 	began := true
+	var next llm.Role
 	for _, m := range slices.Backward(r.Messages) {
-		if m.Role == llm.User {
+		// The user speaks next after an assistant that called nothing.
+		if m.Role == llm.User || m.Role == llm.Assistant && next != llm.Tool {
 			break
-		} else if m.Role == llm.Assistant {
+		}
+		if next = m.Role; m.Role == llm.Assistant {
 			began = r.Sealed(m)
 		}
 	}

@@ -84,7 +84,8 @@ func encodeTurn(turn wire.Turn, echo bool) []any {
 
 // encodeBlocks gives items their IDs only beside their reasoning: the server refuses one without the other.
 func encodeBlocks(blocks []wire.Block, echo bool) (items []any) {
-	echo = echo && slices.ContainsFunc(blocks, func(b wire.Block) bool { return b.Seal != nil })
+	echo = echo && slices.ContainsFunc(blocks, func(b wire.Block) bool { return b.Seal != nil }) &&
+		!slices.ContainsFunc(blocks, func(b wire.Block) bool { return b.Seal == nil && b.ID == "" })
 	for _, block := range blocks {
 		if block.Seal != nil {
 			if echo {

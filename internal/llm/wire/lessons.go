@@ -53,9 +53,10 @@ func (r *Request) Refuses(part string) bool { return Lesson{endpoint: r.endpoint
 
 // Try reports whether to send a part that the request can do without.
 // If so, a refusal that has the part's name or one of these words is blamed on it.
-func (r *Request) Try(part string, words ...string) bool { return r.tryValue(part, "", words...) }
+func (r *Request) Try(part string, words ...string) bool { return r.TryValue(part, "", words...) }
 
-func (r *Request) tryValue(part, value string, words ...string) bool {
+// TryValue is Try for a part that may be refused for this value alone.
+func (r *Request) TryValue(part, value string, words ...string) bool {
 	if r.Refuses(part) || (Lesson{endpoint: r.endpoint, part: part, value: value}).known() {
 		return false
 	}

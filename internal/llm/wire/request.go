@@ -41,14 +41,15 @@ const (
 // Ignored names the Sampling fields that are never sent to this model.
 func (r *Request) Ignored() (names []string) {
 	for field := range reflect.TypeFor[llm.Sampling]().Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); r.ignores(name) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); r.Ignores(name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (r *Request) ignores(name string) bool {
+// Ignores reports whether the Sampling field with this JSON name is one of them.
+func (r *Request) Ignores(name string) bool {
 	in := func(list string) bool { return slices.Contains(strings.Fields(list), name) }
 	switch facts := r.Target.Facts; {
 	case !in(r.Takes) || r.Refuses(name):
@@ -72,7 +73,7 @@ func (r *Request) Settings() Object {
 	_ = json.Unmarshal(tool.JSON(sampling), &set)
 	settings := Object{}
 	for name, value := range set {
-		if theirs := cmp.Or(r.Renames[name], name); !r.ignores(name) && r.tryValue(name, string(value), theirs) {
+		if theirs := cmp.Or(r.Renames[name], name); !r.Ignores(name) && r.TryValue(name, string(value), theirs) {
 			settings[theirs] = value
 		}
 	}
@@ -83,7 +84,7 @@ func (r *Request) Settings() Object {
 // A refusal with one of these words is blamed on it.
 func (r *Request) Effort(words ...string) string {
 	effort := cmp.Or(r.Efforts[r.Sampling.ReasoningEffort], r.Sampling.ReasoningEffort)
-	if effort == "" || r.ignores(effortField) || !r.tryValue(effortField, effort, append(words, "effort")...) {
+	if effort == "" || r.Ignores(effortField) || !r.TryValue(effortField, effort, append(words, "effort")...) {
 		return ""
 	}
 	return effort
@@ -91,7 +92,7 @@ func (r *Request) Effort(words ...string) string {
 
 // Echoes reports whether past reasoning goes back, where that is optional.
 func (r *Request) Echoes(byDefault bool, words ...string) bool {
-	return *cmp.Or(r.Sampling.PreserveThinking, &byDefault) && !r.ignores(echoField) && r.Try(echoField, words...)
+	return *cmp.Or(r.Sampling.PreserveThinking, &byDefault) && !r.Ignores(echoField) && r.Try(echoField, words...)
 }
 
 const (
@@ -113,7 +114,7 @@ func (r *Request) Cap(name string, body *Body) int {
 		return 0
 	}
 	limit = min(limit, cmp.Or(r.Target.Facts.Output, limit))
-	if !r.tryValue(name, strconv.Itoa(limit)) {
+	if !r.TryValue(name, strconv.Itoa(limit)) {
 		return 0
 	}
 	if r.MetersCap && window > 0 {

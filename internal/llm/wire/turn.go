@@ -118,11 +118,12 @@ func (t Turn) Blocks() []Block {
 		blocks = append(slices.DeleteFunc(blocks, func(b Block) bool { return b.Seal == nil }), Block{Length: len(t.Text)})
 		blocks = append(blocks, slices.Repeat([]Block{{IsCall: true}}, len(t.Calls))...)
 	}
+	text, pending := t.Text, t.Calls
 	for i := range blocks {
 		block := &blocks[i]
-		block.Text, t.Text = t.Text[:block.Length], t.Text[block.Length:]
+		block.Text, text = text[:block.Length], text[block.Length:]
 		if block.IsCall {
-			block.Call, t.Calls = t.Calls[0], t.Calls[1:]
+			block.Call, pending = pending[0], pending[1:]
 		}
 	}
 	blocks = slices.DeleteFunc(blocks, func(b Block) bool { return b.Seal == nil && !b.IsCall && isBlank(b.Text) })

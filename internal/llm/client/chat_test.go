@@ -86,10 +86,10 @@ func TestUsage(t *testing.T) {
 	}
 }
 
-// wire hands the client a body in exactly the reads that it gives, which a socket would not.
-type wire struct{ body io.Reader }
+// canned hands the client a body in exactly the reads that it gives, which a socket would not.
+type canned struct{ body io.Reader }
 
-func (w wire) RoundTrip(*http.Request) (*http.Response, error) {
+func (w canned) RoundTrip(*http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(w.body)}, nil
 }
 
@@ -102,7 +102,7 @@ func slice[Unit byte | rune](t *rapid.T, text []Unit, most int) (pieces [][]Unit
 	return pieces
 }
 
-func TestAnySlicingGivesTheSameReply(t *testing.T) {
+func TestMarkupAndArgumentsInAnyPieces(t *testing.T) {
 	c := serve(t, nil)
 	proptest.Check(t, func(r *rapid.T) {
 		const arguments = `{"text":"{\"é\":{}} 你好","deep":{"a":{}}}`
@@ -121,19 +121,19 @@ func TestAnySlicingGivesTheSameReply(t *testing.T) {
 		for _, piece := range slice(r, []byte(stream), 60) {
 			reads = append(reads, strings.NewReader(string(piece)))
 		}
-		c.HTTP.Transport = wire{io.MultiReader(reads...)}
+		c.HTTP.Transport = canned{io.MultiReader(reads...)}
 		if message, err := ask(t, c); err != nil || gist(message) != "(1 < 2 </t 想)Hé 👍 <b> a:f"+arguments+" b:f"+arguments {
 			r.Fatalf("got %q and %v", gist(message), err)
 		}
 	})
 }
 
-func TestStreamCutAtAnyByteYieldsNoCall(t *testing.T) {
+func TestChatStreamWithOneEndingCutAtAnyByte(t *testing.T) {
 	c := serve(t, nil)
 	for _, whole := range []string{hi + oneCall + finish("tool_calls"), oneCall + done} {
 		for cut := range len(strings.TrimSpace(whole)) {
 			for _, ending := range []error{io.EOF, io.ErrUnexpectedEOF} {
-				c.HTTP.Transport = wire{io.MultiReader(strings.NewReader(whole[:cut]), iotest.ErrReader(ending))}
+				c.HTTP.Transport = canned{io.MultiReader(strings.NewReader(whole[:cut]), iotest.ErrReader(ending))}
 				_, err := ask(t, c)
 				faulttest.Want(t, err, "llm_stream_broken")
 			}
