@@ -1,62 +1,22 @@
-import { ChartColumn, EyeOff, Stethoscope } from "lucide-preact";
+import { ChartColumn, EyeOff, Stethoscope, Wallet } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { api, body, type Schemas } from "../../api/client";
 import { onEvent } from "../../api/events";
 import { Loaded, useLoad } from "../../ui/async";
 import { Empty, LinkRow, Screen, Section } from "../../ui/controls";
 import { bytes, count, duration } from "../../ui/format";
-import { locale, t } from "../../ui/i18n";
+import { t } from "../../ui/i18n";
+import { lazy } from "../../ui/lazy";
+import { cost } from "../../ui/money";
+import { route } from "../../ui/route";
 import { ToolIcon, toolTitle } from "../../ui/tools";
+import { useBill } from "./bill";
+import { Tiles } from "./Tiles";
 import "./hub.css";
 
 type Stats = Schemas["Stats"];
 
-function Tiles({ tiles }: { tiles: [label: string, value: string, note?: string][] }) {
-  return (
-    <dl class="figures">
-      {tiles.map(([label, value, note]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>
-            {value}
-            {note && <small>{note}</small>}
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-function TokensByDay({ days }: Pick<Stats, "days">) {
-  const bars = days.map(({ date, input_tokens, output_tokens }) => ({
-    day: new Date(`${date}T12:00`).toLocaleDateString(locale.value, { month: "short", day: "numeric" }),
-    tokens: input_tokens + output_tokens,
-  }));
-  const most = Math.max(...bars.map(({ tokens }) => tokens));
-  return (
-    <div class="chart">
-      <small>{count(most)}</small>
-      <div class="bars">
-        {bars.map(({ day, tokens }) => {
-          const label = `${day}: ${count(tokens)}`;
-          return (
-            <div
-              key={day}
-              role="img"
-              aria-label={label}
-              title={label}
-              style={{ height: `${(100 * tokens) / (most || 1)}%` }}
-            />
-          );
-        })}
-      </div>
-      <div class="spread">
-        <small>{bars[0]?.day}</small>
-        <small>{t("Today")}</small>
-      </div>
-    </div>
-  );
-}
+const Cost = lazy(async () => (await import("./Cost")).Cost);
 
 function Usage({ stats, tools }: { stats: Stats; tools: Schemas["Tool"][] }) {
   const estimated = stats.estimated ? t("partly estimated") : undefined;
@@ -72,9 +32,6 @@ function Usage({ stats, tools }: { stats: Stats; tools: Schemas["Tool"][] }) {
             [t("Tokens out"), count(stats.output_tokens), estimated],
           ]}
         />
-      </Section>
-      <Section title={t("Tokens by day")}>
-        <TokensByDay days={stats.days} />
       </Section>
       {used.length > 0 && (
         <Section title={t("Tool calls")}>
@@ -95,12 +52,19 @@ function Usage({ stats, tools }: { stats: Stats; tools: Schemas["Tool"][] }) {
   );
 }
 
-export function Hub() {
+function Overview() {
+  const today = useBill(1).data?.days[0];
   const load = useLoad(() => Promise.all([body(api.GET("/api/stats")), body(api.GET("/api/tools"))]));
   useEffect(() => onEvent(({ type }) => type === "done" && load.reload()), []);
   return (
     <Screen title={t("Hub")}>
       <nav class="group" aria-label={t("Hub")}>
+        <LinkRow
+          href="#/hub/cost"
+          icon={Wallet}
+          title={t("Cost")}
+          hint={today ? t("Today: {amount}", { amount: cost(today) }) : t("Dollars and tokens")}
+        />
         <LinkRow href="#/hub/doctor" icon={Stethoscope} title={t("Doctor")} hint={t("What works, and what to fix")} />
         <LinkRow href="#/hub/privacy" icon={EyeOff} title={t("Privacy")} hint={t("What went to which provider")} />
       </nav>
@@ -128,3 +92,5 @@ export function Hub() {
     </Screen>
   );
 }
+
+export const Hub = () => (route.value[1] === "cost" ? <Cost /> : <Overview />);

@@ -8,16 +8,23 @@ import {
   ScrollText,
   ShieldCheck,
   Smartphone,
+  Smile,
+  Wallet,
   Wrench,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { loadSettings } from "../../api/settings";
+import { useLoad } from "../../ui/async";
 import { Screen } from "../../ui/controls";
 import { type Phrase, t } from "../../ui/i18n";
 import { Audit } from "./Audit";
+import { Budget } from "./Budget";
 import { Devices } from "./Devices";
 import { Grants } from "./Grants";
+import { Identity } from "./Identity";
+import { Model } from "./Model";
 import { Power } from "./phone";
-import { Appearance, Mode, Model } from "./preferences";
+import { Appearance, Mode } from "./preferences";
 import { Tools } from "./Tools";
 import "./settings.css";
 
@@ -30,20 +37,23 @@ interface Part {
 }
 
 const parts: [Part, ...Part[]] = [
-  { name: "model", title: "Model", hint: "Provider, key and model", icon: Cpu, view: Model },
+  { name: "model", title: "Model", hint: "Providers, fallbacks and prices", icon: Cpu, view: Model },
+  { name: "budget", title: "Budget", hint: "What a day may cost", icon: Wallet, view: Budget },
+  { name: "identity", title: "Identity", hint: "Name, manner and time zone", icon: Smile, view: Identity },
   { name: "mode", title: "Mode", hint: "When Joey asks", icon: ShieldCheck, view: Mode },
   { name: "tools", title: "Tools", hint: "Allow, ask or deny each one", icon: Wrench, view: Tools },
   { name: "grants", title: "Grants", hint: "Your lasting answers", icon: KeyRound, view: Grants },
   { name: "power", title: "Power", hint: "Battery life or staying awake", icon: BatteryMedium, view: Power },
   { name: "devices", title: "Devices", hint: "Who can reach Joey", icon: Smartphone, view: Devices },
   { name: "audit", title: "Audit log", hint: "Every tool call", icon: ScrollText, view: Audit },
-  { name: "appearance", title: "Appearance", hint: "Theme, language and time zone", icon: Palette, view: Appearance },
+  { name: "appearance", title: "Appearance", hint: "Theme and language", icon: Palette, view: Appearance },
 ];
 
 /** A list and a part side by side on a desktop, and one at a time on a phone. */
 export function Settings({ section }: { section?: string }) {
   const chosen = parts.find(({ name }) => name === section);
   const shown = chosen ?? parts[0];
+  useLoad(loadSettings, [shown.name]); // Lists are saved whole, and another device may have changed them.
   return (
     <div class={chosen ? "settings chosen" : "settings"}>
       <section class="side">

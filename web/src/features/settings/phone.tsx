@@ -3,30 +3,17 @@ import { Failure, useAction } from "../../ui/async";
 import { Choice, Section } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { TouchSensor } from "../../ui/TouchSensor";
+import { SavedSwitch } from "./SavedSwitch";
 
 export function FingerprintSwitch() {
-  const action = useAction();
-  const on = Boolean(settings.value?.permissions?.fingerprint);
   return (
-    <div class="stack tight">
-      <div class="group">
-        <label class="row">
-          <span class="grow">
-            {t("Fingerprint for danger")}
-            <small>{t("Allowing a danger card takes a fingerprint on the phone, as does changing this.")}</small>
-          </span>
-          <input
-            type="checkbox"
-            class="switch"
-            checked={on}
-            disabled={action.busy}
-            onChange={() => action.run(() => changeSettings({ permissions: { fingerprint: !on } }))}
-          />
-        </label>
-      </div>
-      {action.busy && <TouchSensor />}
-      <Failure error={action.error} />
-    </div>
+    <SavedSwitch
+      label={t("Fingerprint for danger")}
+      hint={t("Allowing a danger card takes a fingerprint on the phone, as does changing this.")}
+      saved={settings.value?.permissions?.fingerprint}
+      change={(fingerprint) => ({ permissions: { fingerprint } })}
+      meanwhile={<TouchSensor />}
+    />
   );
 }
 

@@ -1,40 +1,10 @@
-import { FlaskConical } from "lucide-preact";
 import { changeSettings, settings } from "../../api/settings";
 import { Failure, useAction } from "../../ui/async";
 import { Choice, Section } from "../../ui/controls";
 import { language, setLanguage, t } from "../../ui/i18n";
 import { setTheme, theme } from "../../ui/theme";
-import { ModelForm } from "./ModelForm";
 import { FingerprintSwitch } from "./phone";
 import { asNumber, SavedField } from "./SavedField";
-
-export function Model() {
-  const llm = settings.value?.llm;
-  return (
-    <>
-      {settings.value?.mock && (
-        <p class="callout">
-          <FlaskConical />
-          {t("In mock mode the scripted model answers, whatever is set here.")}
-        </p>
-      )}
-      <ModelForm />
-      <SavedField
-        label={t("Context size, in tokens")}
-        hint={t("Set it for a small model, so that tools and results fit.")}
-        kind="numeric"
-        saved={llm?.context_window}
-        change={(text) => ({ llm: { context_window: asNumber(text) } })}
-      />
-      <SavedField
-        label={t("Seconds to wait for a silent model")}
-        kind="numeric"
-        saved={llm?.timeout}
-        change={(text) => ({ llm: { timeout: asNumber(text) } })}
-      />
-    </>
-  );
-}
 
 export function Mode() {
   const action = useAction();
@@ -106,13 +76,6 @@ export function Appearance() {
         />
         <Failure error={action.error} />
       </Section>
-      <SavedField
-        label={t("Time zone")}
-        hint={t("Leave it empty to follow the phone.")}
-        placeholder={Intl.DateTimeFormat().resolvedOptions().timeZone}
-        saved={settings.value?.identity?.timezone}
-        change={(timezone) => ({ identity: { timezone } })}
-      />
     </>
   );
 }
