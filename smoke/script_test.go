@@ -22,7 +22,12 @@ func TestScripts(t *testing.T) {
 	t.Parallel()
 	model := chattest.Start(t)
 	model.On("check my battery", use("android_battery", "{}"), reply{Reasoning: "Let me see.", Text: "It is at 76%."})
-	model.On("break", reply{Text: "Half", Broken: true})
+	model.Otherwise(reply{From: func(request chattest.Request) reply {
+		if strings.HasPrefix(request.Messages[1].Content, "break") {
+			return reply{Text: "Half", Broken: true}
+		}
+		return say(chattest.Unscripted)
+	}})
 	model.On("redraw", say("plain\x1b[2J\rtext"))
 	model.On("recite", reply{From: func(request chattest.Request) reply {
 		return say(fmt.Sprintf("%d messages: %s", len(request.Messages), request.Last()))

@@ -15,7 +15,7 @@ import (
 func mainJob(r *rig) {
 	r.model.On("check my battery", use("android_battery", ""), reply{Reasoning: "It says 76.", Text: "Your battery is at 76%. 电量充足。"})
 	turn := r.Send("", "check my battery").Ends("end_turn")
-	equal(r.t, turn.Types(), "session", "tool_start", "tool_result", "thinking", "text", "done")
+	equal(r.t, turn.Types(), "session", "answered", "tool_start", "tool_result", "thinking", "text", "answered", "done")
 	turn.All("tool_result").Is("0.name", "android_battery").Is("0.result.status", "ok").Is("0.result.data.percentage", 76)
 	turn.Said("thinking").Is("", "It says 76.")
 	turn.Said("text").Is("", "Your battery is at 76%. 电量充足。")
@@ -179,7 +179,8 @@ func TestUnfinishedReplyRunsNothingAndTheConversationGoesOn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := running(t)
 			r.allowTexts()
-			r.model.On("go", row.reply)
+			r.model.Otherwise(row.reply)
+			r.model.On("hello", say("Hello."))
 			turn := r.Send("", "go").Ends(row.reason)
 			r.Transcript(turn.Session).Is("items.0.text", "go").Has("items.1.text", strings.TrimSpace(row.reply.Text)).Is("items.1.notice.code", row.code)
 			r.Send(turn.Session, "hello").Ends("end_turn")
@@ -208,7 +209,7 @@ func TestMessagesQueueBehindTheirOwnConversationOnly(t *testing.T) {
 
 	close(slow.Hold)
 	first.Ends("end_turn")
-	equal(t, second.Ends("end_turn").Types(), "session", "queued", "started", "text", "done")
+	equal(t, second.Ends("end_turn").Types(), "session", "queued", "started", "text", "answered", "done")
 	third.Ends("end_turn")
 	equal(t, r.Transcript(first.Session).Column("items", "text"), "first", "Working", "second", chattest.Unscripted, "third", chattest.Unscripted)
 }

@@ -28,7 +28,6 @@ func TestBadRequestsGetProblems(t *testing.T) {
 		{"POST /api/chat", `null`, 422, "bad_request", "object"},
 		{"POST /api/chat", `{"mesage":"hi"}`, 422, "bad_request", "mesage"},
 		{"POST /api/chat", `{"message":" \n"}`, 422, "message_empty", "empty"},
-		{"POST /api/chat", `{"message":"hi","mode":"plan"}`, 501, "plan_mode", "not sent"},
 		{"POST /api/chat", `{"message":"hi","session_id":"gone"}`, 404, "no_such_session", "gone"},
 		{"GET /api/sessions/gone/messages", "", 404, "no_such_session", "gone"},
 		{"GET /api/sessions//messages", "", 422, "bad_request", "id"},

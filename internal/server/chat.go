@@ -15,16 +15,16 @@ const eventStream = "text/event-stream"
 
 // ChatRequest is a message to the agent.
 type ChatRequest struct {
-	Message     string            `json:"message" doc:"Up to 1 MiB"`
-	SessionID   string            `json:"session_id,omitempty" doc:"Leave out to start a conversation"`
-	Mode        string            `json:"mode,omitempty" enum:"act,plan" doc:"plan ends the turn with a plan, and runs nothing"`
-	Sampling    llm.Sampling      `json:"sampling,omitzero" required:"false" doc:"For this message alone"`
+	Message     string           `json:"message" doc:"Up to 1 MiB"`
+	SessionID   string           `json:"session_id,omitempty" doc:"Leave out to start a conversation"`
+	Mode        string           `json:"mode,omitempty" enum:"act,plan" doc:"plan ends the turn with a plan, and runs nothing"`
+	Sampling    llm.Sampling     `json:"sampling,omitzero" required:"false" doc:"For this message alone"`
 	Settings    *session.Choices `json:"settings,omitempty" doc:"The conversation's, from this message on"`
-	Attachments []string          `json:"attachments,omitempty" doc:"Up to 10 paths in the workspace, as POST /api/uploads returns them"`
-	Replace     string            `json:"replace,omitempty" doc:"A turn to drop, with all after it. With an empty message, its own is sent again"`
-	Key         string            `json:"key,omitempty" pattern:"^[A-Za-z0-9-]{16,64}$" doc:"A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID"`
-	Piped       string            `json:"piped,omitempty" doc:"Text from elsewhere to add to the message. It marks the conversation as holding outside text"`
-	ShareID     string            `json:"share_id,omitempty" doc:"An inbox item to add to the message in the same way. It then leaves the inbox"`
+	Attachments []string         `json:"attachments,omitempty" doc:"Up to 10 paths in the workspace, as POST /api/uploads returns them"`
+	Replace     string           `json:"replace,omitempty" doc:"A turn to drop, with all after it. With an empty message, its own is sent again"`
+	Key         string           `json:"key,omitempty" pattern:"^[A-Za-z0-9-]{16,64}$" doc:"A random value that makes a retry safe: the same key again is refused as already_sent. A conversation that the message starts has it as its ID"`
+	Piped       string           `json:"piped,omitempty" doc:"Text from elsewhere to add to the message. It marks the conversation as holding outside text"`
+	ShareID     string           `json:"share_id,omitempty" doc:"An inbox item to add to the message in the same way. It then leaves the inbox"`
 }
 
 type transcriptInput struct {

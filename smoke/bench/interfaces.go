@@ -52,7 +52,7 @@ func askCommand(d *daemon) (sample, error) {
 
 func openLong(limit int) probe {
 	return func(d *daemon) (sample, error) {
-		c, err := longChat(d)
+		c, err := chatOf(d, longHistory)
 		return func() (time.Duration, error) {
 			var page struct{ Items []struct{ Text string } }
 			took, err := d.exchange(fmt.Sprintf("/api/sessions/%s/messages?limit=%d", c.id, limit), nil, &page)

@@ -27,6 +27,7 @@ type unit struct {
 var (
 	inWords  = unit{}
 	inCount  = unit{"%.0f", 1}
+	inTimes  = unit{"%.2f×", 1}
 	inBytes  = unit{"%.0f B", 1}
 	inKB     = unit{"%.1f KB", 1e3}
 	inMB     = unit{"%.1f MB", 1e6}

@@ -89,17 +89,16 @@ func readingTurns(d *daemon) (sample, error) {
 	}), nil
 }
 
-// longChat returns a conversation of longHistory messages.
-func longChat(d *daemon) (*chat, error) {
+func chatOf(d *daemon, messages int) (*chat, error) {
 	c, err := d.open(d, "")
 	if err != nil {
 		return nil, err
 	}
-	return c, repeat(longHistory/2, func() (time.Duration, error) { return hello(c) })
+	return c, repeat(messages/2, func() (time.Duration, error) { return hello(c) })
 }
 
 func longTurns(d *daemon) (sample, error) {
-	c, err := longChat(d)
+	c, err := chatOf(d, longHistory)
 	return func() (time.Duration, error) {
 		took, err := hello(c)
 		sent := d.model.mentions(`"role":"user"`) + d.model.mentions(answer)

@@ -5,13 +5,16 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"testing"
+	"time"
 
 	"joey/internal/config"
 	"joey/internal/fault/faulttest"
 	"joey/internal/llm"
+	"joey/internal/llm/catalog"
 	"joey/internal/llm/router"
 	"joey/internal/secret"
 	"joey/internal/store/storetest"
+	"joey/internal/usage"
 )
 
 // mirror is a server whose model says what key it was sent, and whose list of models refuses that key aloud.
@@ -29,11 +32,12 @@ func mirror(t *testing.T) llm.Endpoint {
 
 func TestRouterFollowsTheSettingsAndKeepsKeysToTheirServers(t *testing.T) {
 	ctx, dir, redactor := t.Context(), t.TempDir(), &secret.Redactor{}
-	vault, err := secret.Open(ctx, dir, storetest.Open(t, dir), redactor)
+	database := storetest.Open(t, dir)
+	vault, err := secret.Open(ctx, dir, database, redactor)
 	faulttest.OK(t, err)
 	file, err := config.Open(ctx, dir, vault)
 	faulttest.OK(t, err)
-	models := router.New(file, redactor)
+	models := router.New(router.Options{Config: file, Redactor: redactor, Catalog: catalog.New(dir), Ledger: usage.NewMeter(database, time.Now)})
 	defer models.Close()
 	use := func(endpoint llm.Endpoint) (string, error) {
 		faulttest.OK(t, file.Update(ctx, func(s *config.Settings) error { s.LLM.Endpoint = endpoint; return nil }))
@@ -47,8 +51,6 @@ func TestRouterFollowsTheSettingsAndKeepsKeysToTheirServers(t *testing.T) {
 	faulttest.Want(t, err, "llm_not_set")
 	_, err = use(llm.Endpoint{BaseURL: first.BaseURL})
 	faulttest.Want(t, err, "llm_not_set")
-	_, err = use(llm.Endpoint{Provider: "ollama", BaseURL: first.BaseURL, Model: "m"})
-	faulttest.Want(t, err, "llm_protocol")
 
 	for i, row := range []struct {
 		endpoint llm.Endpoint
@@ -58,7 +60,7 @@ func TestRouterFollowsTheSettingsAndKeepsKeysToTheirServers(t *testing.T) {
 			t.Errorf("change %d: the server saw %q (%v), want %q", i, got, err, row.want)
 		}
 	}
-	if message, err := models.Test(ctx, keyed(second, secret.Mask("first-key")), nil); message.Text != "<>" {
+	if message, err := models.Test(ctx, keyed(second, secret.Mask("first-key")), llm.Route(""), nil); message.Text != "<>" {
 		t.Errorf("a mask gave another server %q (%v)", message.Text, err)
 	}
 	_, err = models.Models(ctx, keyed(second, " never-saved-key\n"))

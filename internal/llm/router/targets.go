@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"joey/internal/config"
 	"joey/internal/fault"
@@ -39,7 +40,8 @@ func (r *Router) Target(endpoint llm.Endpoint) llm.Target {
 		own.Context, target.APIKey = cmp.Or(settings.ContextWindow, own.Context), r.options.Config.Key(endpoint)
 	}
 	target.APIKey = cmp.Or(target.APIKey, r.options.Config.SpareKey(endpoint))
-	if endpoint.Provider == "ollama" {
+	// Ollama also relays to models that it hosts and sells.
+	if endpoint.Provider == "ollama" && !strings.HasSuffix(endpoint.Model, "cloud") && endpoint.Recipient() != "ollama.com" {
 		target.Facts.Price = cmp.Or(target.Facts.Price, &llm.Price{})
 	}
 	preset, _ := llm.FindProvider(endpoint.Provider)

@@ -14,7 +14,8 @@ const introduction = "I'm **Joey**, an agent that lives in your phone and asks b
 	"| Text 202-555-0100 I'm on my way | A card for a danger tool |\n| Save a note: buy bread | A file written |\n" +
 	"| Text Mum: I'm on my way | A contact found by name |\n| Call the plumber | Two matches, and a question |\n" +
 	"| Where am I? | A place |\n| Take a photo | A photo |\n| Read the sensors | Readings |\n| Show my contacts, calls, calendar or notifications | A list |\n" +
-	"| Read missing.txt | A failure |\n| Run uname -a | A shell command |\n| Ask me something | A question |\n\n" +
+	"| Read missing.txt | A failure |\n| Run uname -a | A shell command |\n| Ask me something | A question |\n" +
+	"| Plan my evening | With the switch on Plan, a plan to approve |\n| Give my phone a check-up | A live task list |\n\n" +
 	"To use a real model, start me without the flag:\n\n```sh\njoey serve --port 8787\n```"
 
 const introductionChinese = "我是 **Joey**，住在你手机里的智能体，行动之前会先征求你的同意。" +
@@ -22,7 +23,8 @@ const introductionChinese = "我是 **Joey**，住在你手机里的智能体，
 	"| 可以说 | 会看到 |\n|---|---|\n" +
 	"| 查看电量 | 安全工具 |\n| 查看短信 | 隐私数据的审批 |\n| 给 202-555-0100 发短信：我在路上 | 危险工具的审批 |\n" +
 	"| 我在哪里？ | 位置 |\n| 拍张照片 | 照片 |\n| 读取传感器 | 读数 |\n| 查看联系人、通话记录、日程或通知 | 列表 |\n" +
-	"| 记下：买面包 | 写入文件 |\n| 读取 missing.txt | 一次失败 |\n| 运行 uname -a | 执行命令 |\n| 问我一个问题 | 提问 |\n\n" +
+	"| 记下：买面包 | 写入文件 |\n| 读取 missing.txt | 一次失败 |\n| 运行 uname -a | 执行命令 |\n| 问我一个问题 | 提问 |\n" +
+	"| 帮我计划今晚 | 切换到“计划”后，一个待批准的计划 |\n| 给手机做个体检 | 实时任务清单 |\n\n" +
 	"要使用真实模型，请去掉该参数启动：\n\n```sh\njoey serve --port 8787\n```"
 
 type object = map[string]any

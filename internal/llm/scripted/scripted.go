@@ -61,6 +61,9 @@ func (m Model) plan(request llm.Request) llm.Message {
 	}
 	say := language(strings.ContainsFunc(prompt, func(r rune) bool { return unicode.Is(unicode.Han, r) }))
 
+	if reply, ok := m.errand(say, prompt, request); ok {
+		return reply
+	}
 	if last := request.Messages[len(request.Messages)-1]; last.Answers != nil {
 		var result outcome
 		if json.Unmarshal([]byte(last.Text), &result) != nil {
@@ -76,7 +79,7 @@ func (m Model) plan(request llm.Request) llm.Message {
 		if len(request.Tools) == 0 {
 			return llm.Message{Text: say.pick("Tools are switched off in chat mode, so I cannot do that.", "聊天模式下工具已关闭，我无法执行。")}
 		}
-		return llm.Message{Calls: []llm.Call{{ID: m.NewID(), Name: scene.tool, Arguments: string(tool.JSON(scene.arguments(say, match)))}}}
+		return llm.Message{Calls: []llm.Call{m.call(scene.tool, scene.arguments(say, match))}}
 	}
 	return llm.Message{
 		Reasoning: say.pick("No scripted action matches this, so I will say what I can do.", "没有匹配的脚本动作，我来介绍一下能做什么。"),

@@ -41,7 +41,19 @@ func (c Client) Events(lastEventID string) *Stream {
 // Send returns once a message is acknowledged. An empty session starts a conversation.
 func (c Client) Send(session, message string) *Stream {
 	c.T.Helper()
-	s := c.open("POST /api/chat", Object{"message": message, "session_id": session}, "")
+	return c.Chat(Object{"message": message, "session_id": session})
+}
+
+// Chat is Send, for a whole request.
+func (c Client) Chat(request Object) *Stream {
+	c.T.Helper()
+	return c.Open("POST /api/chat", request)
+}
+
+// Open is Chat, for any route that starts a turn.
+func (c Client) Open(pattern string, body any) *Stream {
+	c.T.Helper()
+	s := c.open(pattern, body, "")
 	s.Session = s.Next().Is("type", "session").Text("session_id")
 	return s
 }
