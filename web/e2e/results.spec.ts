@@ -25,14 +25,15 @@ async function inspectWhole(page, name) {
   await inspect(page, name);
 }
 
+// The photo is first: once other people's words have been read, taking one asks.
 const everything = [
+  ["camera_take_photo", {}],
   ["sms_list", {}],
   ["notify_list", {}],
   ["contacts_list", {}],
   ["call_list", {}],
   ["calendar_list_events", {}],
   ["location_get", {}],
-  ["camera_take_photo", {}],
   ["sensor_read", { sensors: ["light", "accel", "step"] }],
   ["android_snapshot", {}],
   ["android_device_info", {}],
@@ -46,7 +47,7 @@ test("each result is shown as what it is, with nothing loaded from elsewhere", a
   const origins = new Set();
   page.on("request", (request) => origins.add(new URL(request.url()).origin));
   daemon.phone.change({ BatteryExempt: [] });
-  const [texts, notes, contacts, log, calendar, place, photo, sensors, snapshot, device, wifi, names, torch, doctor] =
+  const [photo, texts, notes, contacts, log, calendar, place, sensors, snapshot, device, wifi, names, torch, doctor] =
     await run(page, daemon, ...everything);
 
   await expect(texts.locator("li").last()).toContainText("Your bank's verification code is code hidden. It expires");
@@ -108,7 +109,7 @@ test.describe("in Chinese, in the dark", () => {
 
   test("results and the privacy log are translated", async ({ page, daemon }) => {
     daemon.phone.change({ ...neglected, Withheld: [] });
-    const [texts, , , , , place] = await run(page, daemon, ...everything);
+    const [, texts, , , , , place] = await run(page, daemon, ...everything);
     await expect(texts).toContainText("验证码已隐藏");
     await expect(place).toContainText("北纬 51.47685°");
     await expect(page.locator(".readings dt, .outcome").filter({ hasNotText: /\p{sc=Han}|Wi-Fi/u })).toHaveText([]);
