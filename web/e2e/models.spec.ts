@@ -127,6 +127,11 @@ test("an unknown price is never zero, and once set it is billed and held to the 
   await page.getByRole("link", { name: "See the cost" }).click();
   await page.getByRole("radio", { name: "7 days" }).check();
   await expect(page.getByRole("img", { name: "at least $0.12 in 7 days" })).toBeVisible();
+  await page
+    .locator(".u-over")
+    .first()
+    .tap({ position: { x: 10, y: 50 } });
+  await expect(page.locator("figcaption")).toHaveText([/ \$0\.00$/, /2,580 tokens$/]);
   await expect(page.getByText("A deleted conversation")).toBeVisible();
   await expect(page.getByText("By job")).toBeHidden();
   await page.getByText("The days as a table").click();
@@ -204,4 +209,9 @@ test("identity and the switches are saved, and really cleared", async ({ page, d
     await page.getByRole("checkbox", { name: "Compact mode" }).click();
     await expect.poll(async () => (await saved(daemon)).llm.compact).toBe(compact);
   }
+
+  await daemon.kill();
+  await page.getByRole("checkbox", { name: "Compact mode" }).click();
+  await expect(page.getByRole("alert")).toContainText("Joey is not answering");
+  await expect(page.getByRole("checkbox", { name: "Compact mode" })).not.toBeChecked();
 });

@@ -74,8 +74,8 @@ function Period({ bill }: { bill: Schemas["Bill"] }) {
     <>
       <Tiles
         tiles={[
-          [t("Last {count} days", { count: bill.days.length }), cost(sum), tokens(sum)],
-          [t("All time"), cost(bill.lifetime), tokens(bill.lifetime)],
+          [t("Last {count} days", { count: bill.days.length }), cost(sum), tokens(sum, "\n")],
+          [t("All time"), cost(bill.lifetime), tokens(bill.lifetime, "\n")],
         ]}
       />
       {bill.models.length > 0 ? (

@@ -40,7 +40,7 @@ const level: uPlot.Series.PathBuilder = (plot, series) => {
 
 export function DayChart({ summary, days, layers, axis, describe }: Props) {
   const holder = useRef<HTMLDivElement>(null);
-  const [pointed, setPointed] = useState<number | null>();
+  const [pointed, setPointed] = useState<number>();
   useEffect(() => {
     const element = holder.current;
     if (!element) return;
@@ -79,11 +79,18 @@ export function DayChart({ summary, days, layers, axis, describe }: Props) {
           },
         ],
         series: [{}, ...layers.map((layer) => seriesOf(layer, colour(layer.tone)))],
-        hooks: { setCursor: [({ cursor }) => setPointed(cursor.idx)] },
       },
       [days.map((_, index) => index), ...layers.map(({ values }) => values)],
       element,
     );
+    // uPlot follows only a mouse. The day stays chosen once a finger has lifted.
+    const point = ({ offsetX }: PointerEvent) => {
+      plot.setCursor({ left: offsetX, top: 0 });
+      setPointed(plot.posToIdx(offsetX));
+    };
+    plot.over.addEventListener("pointerdown", point);
+    plot.over.addEventListener("pointermove", point);
+    setPointed(undefined);
     const resizes = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height: HEIGHT }));
     resizes.observe(element);
     const dark = matchMedia("(prefers-color-scheme: dark)");

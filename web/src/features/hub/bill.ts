@@ -25,8 +25,8 @@ export function total(costs: Schemas["Cost"][]): Schemas["Cost"] {
 }
 
 /** All the tokens, and the share of the input that came from a cache. */
-export function tokens({ input_tokens, cached_tokens, output_tokens }: Schemas["Cost"]): string {
+export function tokens({ input_tokens, cached_tokens, output_tokens }: Schemas["Cost"], between = " · "): string {
   const all = t("{count} tokens", { count: count(input_tokens + output_tokens) });
   if (!cached_tokens) return all;
-  return `${all} · ${t("{percent}% cached", { percent: Math.round((100 * cached_tokens) / input_tokens) })}`;
+  return all + between + t("{percent}% cached", { percent: Math.round((100 * cached_tokens) / input_tokens) });
 }

@@ -28,10 +28,15 @@ async function loadModels() {
   return { reports: [...inUse, ...(await Promise.all(others.map(describe)))], refreshed_at };
 }
 
+function priceText({ input, output }: Schemas["Price"]): string {
+  if (input + output === 0) return t("Free of charge");
+  return t("{input} in, {output} out per million tokens", { input: dollars(input), output: dollars(output) });
+}
+
 function ModelRow({ report: { name, facts } }: { report: Report }) {
   const { context, price, vision } = facts;
   const limits = [
-    context ? t("{count} tokens", { count: count(context) }) : t("context unknown"),
+    context ? t("{count} tokens", { count: count(context) }) : t("Context unknown"),
     vision && t("sees pictures"),
   ];
   return (
@@ -39,14 +44,7 @@ function ModelRow({ report: { name, facts } }: { report: Report }) {
       <span class="grow">
         <strong>{name}</strong>
         <small>{limits.filter(Boolean).join(" · ")}</small>
-        {price && (
-          <small>
-            {t("{input} in, {output} out, a million tokens", {
-              input: dollars(price.input),
-              output: dollars(price.output),
-            })}
-          </small>
-        )}
+        {price && <small>{priceText(price)}</small>}
         <span class="badges">
           {!price && <span class="badge write">{t("Price unknown")}</span>}
           {settings.value?.llm?.models?.[name] && <span class="badge safe">{t("Has your own values")}</span>}
@@ -89,7 +87,7 @@ export function Details() {
           </div>
           <Section
             title={t("What Joey knows")}
-            hint={t("A refresh contacts {host}, and sends nothing about you.", {
+            hint={t("A refresh contacts {host}, and sends no key or message.", {
               host: llm?.catalog_url?.split("/")[2] ?? "models.dev",
             })}
           >
