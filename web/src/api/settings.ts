@@ -3,6 +3,8 @@ import { api, body, type Schemas } from "./client";
 
 export const settings = signal<Schemas["CurrentSettings"]>();
 
+export const agentName = (): string => settings.value?.identity?.name || "Joey";
+
 export async function loadSettings(): Promise<Schemas["CurrentSettings"]> {
   settings.value = await body(api.GET("/api/settings"));
   return settings.value;

@@ -26,7 +26,7 @@ const tabs: [name: string, label: Phrase, icon: LucideIcon][] = [
 ];
 
 export function Shell() {
-  const [first, inner] = route.value;
+  const [first, inner, messageId] = route.value;
   const tab = tabs.some(([name]) => name === first) ? first : "chat";
   const sessionId = first === "chat" ? inner : undefined;
   const here = waiting.value.filter((item) => sessionId && item.session_id === sessionId);
@@ -62,6 +62,7 @@ export function Shell() {
         {tab === "chat" && (
           <Chat
             id={sessionId}
+            at={messageId}
             shareId={first === "share" ? inner : undefined}
             waiting={here.length > 0 && <RequestsHere items={here} />}
             waitingCalls={waitingCalls.value}

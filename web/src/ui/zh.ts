@@ -1,3 +1,4 @@
+import { chat } from "./chinese/chat";
 import { check, findings } from "./chinese/doctor";
 import { code, outside, privateData, reason } from "./chinese/gate";
 import { models } from "./chinese/models";
@@ -8,7 +9,7 @@ import { sampling } from "./chinese/sampling";
 import { field, tool, value } from "./chinese/tools";
 
 /** The page's own words, by their English. */
-export const chinese = { ...page, ...phone, ...sampling, ...models };
+export const chinese = { ...page, ...phone, ...chat, ...sampling, ...models };
 
 const daemon = {
   tool,

@@ -1,9 +1,9 @@
-import { Info, TriangleAlert } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api, byId, type Schemas } from "../../api/client";
 import { settings } from "../../api/settings";
 import { Failure, useAction } from "../../ui/async";
-import { type Phrase, t, translated } from "../../ui/i18n";
+import { type Phrase, t } from "../../ui/i18n";
+import { Reason, useArmed } from "../../ui/request";
 import { TouchSensor } from "../../ui/TouchSensor";
 import { Facts, RiskBadge, sourceName, ToolIcon, toolTitle } from "../../ui/tools";
 import { Countdown } from "./Countdown";
@@ -11,8 +11,6 @@ import { type Card, dismiss } from "./waiting";
 
 type Decision = Schemas["Answer"]["decision"];
 
-/** A card can appear under a finger that was on its way to something else. */
-const ARMING_MS = 600;
 const LONGEST_SUBJECT = 60;
 
 const lasting: [Decision, Phrase][] = [
@@ -30,15 +28,11 @@ function reach({ subjects, answers }: Card): string {
 }
 
 export function ApprovalCard({ card }: { card: Card }) {
-  const [armed, setArmed] = useState(false);
+  const armed = useArmed();
   const [given, setGiven] = useState<Decision>();
   const action = useAction();
   const sensing =
     action.busy && given?.startsWith("allow") && card.risk === "danger" && settings.value?.permissions?.fingerprint;
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
 
   const answer = (decision: Decision, label: string, look: string) => (
     <button
@@ -79,15 +73,9 @@ export function ApprovalCard({ card }: { card: Card }) {
           // Nothing of a danger call is folded away: its buttons come after the last line.
           <Facts key={call.id} facts={call.fields} tool={card.name} whole={card.risk === "danger"} />
         ))}
-        {card.reasons.map(({ code, text }) => {
-          const grave = ["outside", "maybe_done", "repeat"].includes(code);
-          return (
-            <p key={code} class={grave ? "reason grave" : "reason"}>
-              {grave ? <TriangleAlert /> : <Info />}
-              {translated(`reason.${code}`) ?? text}
-            </p>
-          );
-        })}
+        {card.reasons.map((reason) => (
+          <Reason key={reason.code} {...reason} />
+        ))}
         {sensing && <TouchSensor />}
         <Failure error={action.error} show />
         <div class="pair">

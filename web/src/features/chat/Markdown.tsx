@@ -74,11 +74,11 @@ function useThrottled(value: string): string {
 }
 
 /** Renders block by block, so that a growing answer redraws only its last one. */
-export function Markdown({ text }: { text: string }) {
+export function Markdown({ text, messageId }: { text: string; messageId?: string }) {
   const shown = useThrottled(text);
   const blocks = useMemo(() => marked.lexer(shown).filter(({ type }) => type !== "space" && type !== "def"), [shown]);
   return (
-    <div class="markdown">
+    <div class="markdown" data-message={messageId}>
       {blocks.map((token, index) =>
         token.type === "code" ? (
           <Code key={index} text={token.text} language={token.lang?.split(" ")[0]} />

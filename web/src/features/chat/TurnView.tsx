@@ -1,17 +1,21 @@
-import { Brain, Info } from "lucide-preact";
-import { useMemo } from "preact/hooks";
+import { Brain, CircleCheck, Info, Pencil } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useMemo, useRef } from "preact/hooks";
 import { Explanation, Failure } from "../../ui/async";
-import { CopyButton } from "../../ui/controls";
-import { count } from "../../ui/format";
+import { CopyButton, IconButton } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { ToolCard } from "../../ui/ToolCard";
+import { Attached } from "./attach/Attached";
+import { Footer } from "./Footer";
 import { Markdown } from "./Markdown";
+import type { Redo } from "./Resend";
 import type { Part, Turn } from "./turns";
+import { Waiting } from "./Waiting";
 
 function PartView({ part, streaming }: { part: Part; streaming: boolean }) {
   switch (part.kind) {
     case "text":
-      return <Markdown text={part.text} />;
+      return <Markdown text={part.text} messageId={part.messageId} />;
     case "thinking":
       return (
         <details class="thinking" open={streaming}>
@@ -35,37 +39,38 @@ function PartView({ part, streaming }: { part: Part; streaming: boolean }) {
   }
 }
 
-function Footer({ turn: { parts, usage } }: { turn: Turn }) {
-  const answer = parts.flatMap((part) => (part.kind === "text" ? [part.text] : [])).join("\n\n");
-  if (!usage?.input_tokens) return null;
-  const tokens = { input: count(usage.input_tokens), output: count(usage.output_tokens) };
-  return (
-    <footer>
-      {answer && <CopyButton text={answer} />}
-      <small>
-        {t("Tokens: {input} in, {output} out", tokens)}
-        {usage.estimated && ` · ${t("estimated")}`}
-      </small>
-    </footer>
-  );
-}
+/** How the daemon starts the message that stands for a tap on Approve & Execute. */
+const APPROVAL = "I approve this plan. Carry it out.";
 
-function Whole({ turn, hidden }: Props) {
-  const last = turn.parts.at(-1);
-  const running = turn.state === "running";
-  const waitsForModel = running && (!last || (last.kind === "tool" && last.call.result));
+export function Prompt({ turn: { prompt, attachments, messageId }, onEdit }: { turn: Turn; onEdit?: () => void }) {
+  if (prompt?.startsWith(APPROVAL)) {
+    return (
+      <details class="thinking approved" data-message={messageId}>
+        <summary>
+          <CircleCheck />
+          {t("You approved the plan")}
+        </summary>
+        <p>{prompt.slice(APPROVAL.length).trim()}</p>
+      </details>
+    );
+  }
   return (
-    <article class="turn" aria-busy={running}>
-      {turn.prompt !== undefined && <p class="prompt">{turn.prompt}</p>}
-      {turn.parts.map(
-        (part, index) =>
-          !(part.kind === "tool" && hidden?.has(part.call.id)) && (
-            <PartView key={index} part={part} streaming={running && part === last} />
-          ),
+    <>
+      {attachments && <Attached paths={attachments} />}
+      {prompt && (
+        <p class="prompt" data-message={messageId}>
+          {prompt}
+        </p>
       )}
-      {waitsForModel && <div class="working" role="status" aria-label={t("Thinking…")} />}
-      {turn.state === "done" && <Footer turn={turn} />}
-    </article>
+      {onEdit && prompt !== undefined && (
+        <div class="actions own">
+          {prompt && <CopyButton text={prompt} />}
+          <span class="redo">
+            <IconButton icon={Pencil} label={t("Edit and resend")} onClick={onEdit} />
+          </span>
+        </div>
+      )}
+    </>
   );
 }
 
@@ -73,8 +78,37 @@ interface Props {
   turn: Turn;
   /** Calls that a waiting card stands in for. */
   hidden?: Set<string>;
+  /** The plan that waits after this turn, and the text that its card stands in for. */
+  children?: ComponentChildren;
+  steps?: string;
+  onRedo(redo: Redo): void;
+}
+
+function Whole({ turn, hidden, children, steps, onRedo }: Props) {
+  const last = turn.parts.at(-1);
+  const running = turn.state === "running";
+  const waitsForModel = running && (turn.status || !last || (last.kind === "tool" && last.call.result));
+  const onCard = (part: Part) =>
+    part.kind === "tool" ? hidden?.has(part.call.id) : part.kind === "text" && part.text.trim() === steps?.trim();
+  return (
+    <article class="turn" aria-busy={running}>
+      <Prompt turn={turn} onEdit={() => onRedo({ turn, edit: true })} />
+      {turn.parts.map(
+        (part, index) => !onCard(part) && <PartView key={index} part={part} streaming={running && part === last} />,
+      )}
+      {waitsForModel && <Waiting status={turn.status} />}
+      {children}
+      {turn.state === "done" && <Footer turn={turn} onRegenerate={() => onRedo({ turn, edit: false })} />}
+    </article>
+  );
 }
 
 /** Skips the turns that an event did not touch. */
-export const TurnView = ({ turn, hidden }: Props) =>
-  useMemo(() => <Whole turn={turn} hidden={hidden} />, [turn, hidden]);
+export function TurnView(props: Props) {
+  const latest = useRef(props);
+  latest.current = props;
+  return useMemo(
+    () => <Whole {...props} onRedo={(redo) => latest.current.onRedo(redo)} />,
+    [props.turn, props.hidden, props.children],
+  );
+}

@@ -10,7 +10,7 @@ import {
   Sparkles,
   Timer,
 } from "lucide-preact";
-import { settings } from "../../api/settings";
+import { agentName, settings } from "../../api/settings";
 import { Logo } from "../../ui/controls";
 import { type Phrase, t } from "../../ui/i18n";
 import { WaitingShares } from "./shares";
@@ -42,11 +42,12 @@ const everyday: Example[] = [
 ];
 
 export function Welcome({ onPick }: { onPick(prompt: string): void }) {
+  const greeting = settings.value?.identity?.greeting || t("What can I do for you?");
   return (
     <div class="welcome">
       <Logo size={56} />
-      <h2>{t("What can I do for you?")}</h2>
-      <p class="hint">{t("I live in this phone, and I ask before I act.")}</p>
+      <h2 class={greeting.length > 48 ? "words long" : "words"}>{greeting}</h2>
+      <p class="hint">{t("I'm {name}. I live in this phone, and I ask before I act.", { name: agentName() })}</p>
       <WaitingShares />
       <div class="examples">
         {(settings.value?.mock ? scripted : everyday).map(([Icon, prompt, shows]) => (

@@ -10,6 +10,11 @@ export const tool = {
   file_delete: "删除文件",
   shell_exec: "运行命令",
   tool_search: "查找工具",
+  todo_write: "更新任务清单",
+  todo_clear: "清空任务清单",
+  image_analyze: "查看图片",
+  audio_transcribe: "转写录音",
+  model_cache_refresh: "更新模型的限额和价格",
   request_user_input: "向你提问",
   result_read: "继续读取较长的结果",
   android_device_info: "查看手机信息",
@@ -78,6 +83,9 @@ export const tool = {
 
 /** Arguments and parts of results. TOOL.NAME goes before NAME. */
 export const field = {
+  items: "条目",
+  models: "模型数",
+  open: "未完成",
   to: "收件人",
   from: "发件人",
   text: "内容",

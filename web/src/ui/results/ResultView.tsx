@@ -16,9 +16,18 @@ export const foldedAway = new Set([
   "file_read",
   "file_write",
   "file_delete",
+  "todo_write",
+  "todo_clear",
 ]);
 
 const OutcomeAlone = ({ outcome }: { outcome: string }) => <Outcome words={outcome} />;
+
+const Words = ({ text, model }: { text: string; model?: string }) => (
+  <>
+    <Output text={text} />
+    {model && <small>{model}</small>}
+  </>
+);
 
 const views: Record<string, (data: never) => unknown> = {
   android_battery: Battery,
@@ -45,7 +54,9 @@ const views: Record<string, (data: never) => unknown> = {
   file_list: Listing,
   shell_exec: Process,
   file_read: ({ content }: { content: string }) => <Output text={content} />,
-  result_read: ({ text }: { text: string }) => <Output text={text} />,
+  result_read: Words,
+  image_analyze: Words,
+  audio_transcribe: Words,
   tool_search: ({ items }: { items: { name: string; description: string }[] }) => (
     <Facts facts={items.map(({ name, description }) => ({ name, value: description }))} />
   ),

@@ -23,8 +23,7 @@ interface FileProps extends Captured {
 const Caption = ({ path, size }: Captured) => <small class="grow">{size ? `${path} · ${bytes(size)}` : path}</small>;
 
 /** Fetches a workspace file with the token, and lends it an address while it is shown. */
-function WorkspaceFile({ path, size, type, children }: FileProps) {
-  const [unreadable, setUnreadable] = useState(false);
+export function useWorkspaceFile(path: string, type: FileProps["type"]) {
   const [blob, setBlob] = useState<Blob>();
   // Loading again when the daemon comes back would restart what plays.
   const load = useLoad(async () => {
@@ -35,7 +34,12 @@ function WorkspaceFile({ path, size, type, children }: FileProps) {
   });
   const url = useMemo(() => blob && URL.createObjectURL(blob), [blob]);
   useEffect(() => () => url && URL.revokeObjectURL(url), [url]);
+  return { load, url };
+}
 
+function WorkspaceFile({ path, size, type, children }: FileProps) {
+  const [unreadable, setUnreadable] = useState(false);
+  const { load, url } = useWorkspaceFile(path, type);
   if (load.error?.code === "file_missing") {
     return (
       <p class="callout">
@@ -73,10 +77,10 @@ function WorkspaceFile({ path, size, type, children }: FileProps) {
   );
 }
 
-export function Photo({ path, size }: Captured & { path: string }) {
+export function Photo({ path, size, alt = t("The photo that was taken") }: Captured & { path: string; alt?: string }) {
   return (
     <WorkspaceFile path={path} size={size} type="image/jpeg">
-      {(url, onError) => <img class="photo" src={url} alt={t("The photo that was taken")} onError={onError} />}
+      {(url, onError) => <img class="photo" src={url} alt={alt} onError={onError} />}
     </WorkspaceFile>
   );
 }
