@@ -74,7 +74,8 @@ func TestBudgetAndCeilingHoldAcrossRestarts(t *testing.T) {
 	}
 	equal(t, who, "custom/scripted-1", "custom/scripted-1", "custom/scripted-cheap", "custom/scripted-cheap")
 	d.Send("", "hello").Ends("error").All("error").Is("0.code", "llm_ceiling")
-	d.Try("POST /api/providers/test", named(cheap, "unpriced")).Refused(http.StatusForbidden, "llm_ceiling")
+	d.Try("POST /api/providers/test", named(cheap, "cheap")).Refused(http.StatusForbidden, "llm_ceiling")
+	d.Try("POST /api/providers/test", named(free, "big-cloud")).Refused(http.StatusForbidden, "llm_unpriced")
 	if asked := len(d.model.Requests()) + len(cheap.Requests()); asked != 2 {
 		t.Errorf("%d requests passed the ceiling", asked-2)
 	}
@@ -177,4 +178,25 @@ func TestSpeechAndEmbeddingsHaveRoutesOfTheirOwn(t *testing.T) {
 	trial["route"] = "embedding"
 	d.Do("POST /api/providers/test", trial)
 	d.Get("/api/cost").Is("models.#", 2).Is("lifetime.unpriced_calls", 2)
+}
+
+func TestAKeyStaysWithItsEntryAndGoesWithIt(t *testing.T) {
+	d := parallel(t)
+	entry := func(model, key string) object { return object{"provider": "groq", "model": model, "api_key": key} }
+	fallback := func(entries ...object) []string {
+		d.set("llm", object{"fallback": append([]object{}, entries...)})
+		return d.Get("/api/settings").Column("llm.fallback", "api_key")
+	}
+	masks := fallback(entry("a", "the-first-key-of-groq-1111"), entry("b", "the-second-key-of-groq-2222"))
+	if masks[0] == masks[1] {
+		t.Fatalf("both entries show the key %s", masks[0])
+	}
+	equal(t, fallback(entry("a", ""), entry("c", "")), masks...)
+	equal(t, fallback(entry("a", "")), masks[0])
+	equal(t, fallback(entry("a", ""), entry("c", "")), masks[0], masks[0])
+	fallback()
+	equal(t, fallback(entry("a", "")))
+
+	d.Try("PATCH /api/settings", object{"llm": object{"routes": object{"speech": object{"provider": "anthropic", "model": "m"}}}}).
+		Refused(http.StatusUnprocessableEntity, "config_value").Has("detail", "Anthropic", "does not offer")
 }

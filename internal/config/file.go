@@ -1,15 +1,12 @@
 package config
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -63,6 +60,7 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	if _, err := f.moveSecrets(ctx, &c); err != nil {
 		return err
 	}
+	before := c.LLM.spares()
 	if err := change(&c.Settings); err != nil {
 		return err
 	}
@@ -83,30 +81,7 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 		return err
 	}
 	f.current.Store(new(c.WithDefaults()))
-	return nil
-}
-
-// Key returns the stored key for an endpoint's server.
-func (f *File) Key(e llm.Endpoint) string { return f.vault.Get(keyName(e)) }
-
-// SpareKey is Key for a fallback or a route, which may have a key of its own.
-func (f *File) SpareKey(e llm.Endpoint) string { return cmp.Or(f.vault.Get(spareKeyName(e)), f.Key(e)) }
-
-func spareKeyName(e llm.Endpoint) string { return keyName(e) + " " + e.Model }
-
-// ForgetKey deletes the stored key for an endpoint's server.
-func (f *File) ForgetKey(ctx context.Context, e llm.Endpoint) error {
-	return f.vault.Set(ctx, keyName(e), "")
-}
-
-// keyName binds a key to its server, so that changing base_url never sends it elsewhere.
-func keyName(e llm.Endpoint) string {
-	if address, err := url.Parse(e.Address()); err == nil && e.BaseURL != "" {
-		if preset, _ := llm.FindProvider(e.Provider); !strings.HasPrefix(preset.BaseURL+"/", address.Scheme+"://"+address.Host+"/") {
-			return "llm:" + address.Scheme + "://" + strings.ToLower(address.Host)
-		}
-	}
-	return "llm:" + e.Provider
+	return f.releaseKeys(ctx, before, &c.LLM)
 }
 
 func (f *File) read() (Config, error) {
@@ -128,23 +103,4 @@ func (f *File) write(c Config) error {
 		path = f.path
 	}
 	return renameio.WriteFile(path, append(text, '\n'), 0o600, renameio.WithTempDir(filepath.Dir(path)))
-}
-
-func (f *File) moveSecrets(ctx context.Context, c *Config) (moved bool, err error) {
-	move := func(name string, value *string) {
-		if *value != "" && err == nil {
-			err = f.vault.Set(ctx, name, *value)
-			*value, moved = "", true
-		}
-	}
-	move(keyName(c.LLM.Endpoint), &c.LLM.APIKey)
-	c.LLM.EachSpare(func(_ string, entry *llm.Endpoint) {
-		// Two entries for one server may hold two keys, and neither may be lost.
-		if f.SpareKey(*entry) == "" {
-			move(keyName(*entry), &entry.APIKey)
-		}
-		move(spareKeyName(*entry), &entry.APIKey)
-	})
-	move("telegram", &c.Telegram.Token)
-	return moved, err
 }

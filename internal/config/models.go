@@ -23,6 +23,14 @@ func (l *LLM) normalise() error {
 		}
 	}
 	l.EachSpare(func(key string, endpoint *llm.Endpoint) { errs = append(errs, NormaliseEndpoint(key, endpoint)) })
+	for route, offers := range map[llm.Route]func(llm.Provider) bool{
+		llm.Embedding: func(p llm.Provider) bool { return p.EmbedBatch > 0 },
+		llm.Speech:    func(p llm.Provider) bool { return p.Transcribes },
+	} {
+		if provider, known := llm.FindProvider(l.Routes[route].Provider); known && !offers(provider) {
+			errs = append(errs, invalid("llm.routes."+string(route), "names "+provider.Name+", which does not offer that", "Pick another provider for it."))
+		}
+	}
 	for name, model := range l.Models {
 		if model.Facts == (llm.Facts{}) && model.Sampling.IsZero() {
 			delete(l.Models, name)

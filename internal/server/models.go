@@ -17,6 +17,7 @@ type ModelReport struct {
 	Facts    llm.Facts    `json:"facts" doc:"What is left out is not known"`
 	Window   int          `json:"window" doc:"The context that Joey keeps it within"`
 	Ignores  []string     `json:"ignores" doc:"The sampling fields that are not sent to it"`
+	Counted  bool         `json:"counted" doc:"Its price is known, or its provider reports each call's cost"`
 }
 
 // Models are those in the settings.
@@ -88,5 +89,8 @@ func (s *Server) models() Models {
 func (s *Server) report(endpoint llm.Endpoint) ModelReport {
 	endpoint.APIKey = ""
 	target := s.Router.Target(endpoint)
-	return ModelReport{Name: endpoint.Origin(), Endpoint: endpoint, Facts: target.Facts, Window: target.Window, Ignores: router.Ignored(target)}
+	return ModelReport{
+		Name: endpoint.Origin(), Endpoint: endpoint, Facts: target.Facts, Window: target.Window,
+		Ignores: router.Ignored(target), Counted: router.Counted(target),
+	}
 }

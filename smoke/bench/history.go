@@ -50,7 +50,11 @@ func searchAmong(stored int) probe {
 func billOf(calls int) probe {
 	return func(d *daemon) (sample, error) {
 		return func() (time.Duration, error) {
-			var bill struct{ Lifetime struct{ Calls int } }
+			var bill struct {
+				Lifetime struct {
+					Calls int `json:"unpriced_calls"`
+				}
+			}
 			took, err := d.exchange("/api/cost", nil, &bill)
 			return took, cmp.Or(err, expect(bill.Lifetime.Calls == calls, "the bill has %d calls", bill.Lifetime.Calls))
 		}, repeat(calls, d.chats(turnsPerChat, hello))

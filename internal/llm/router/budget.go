@@ -12,6 +12,12 @@ func isFree(target llm.Target) bool {
 	return target.Facts.Price != nil && target.Facts.Price.Input == 0 && target.Facts.Price.Output == 0
 }
 
+// Counted reports whether a model's calls can be added to the bill.
+func Counted(target llm.Target) bool {
+	provider, _ := llm.FindProvider(target.Provider)
+	return target.Facts.Price != nil || provider.ReportsCost
+}
+
 // overBudget takes a ledger that cannot be read for one that is spent.
 func (r *Router) overBudget(ctx context.Context) bool {
 	budget := r.options.Config.Get().Budget.DailyUSD
@@ -28,6 +34,15 @@ func (r *Router) admit(ctx context.Context, target llm.Target, request llm.Reque
 		return err
 	}
 	if ceiling := r.options.Config.Get().Budget.CeilingUSD; ceiling > 0 && !isFree(target) {
+		// Speech is charged by the minute, so no price for tokens would make it count.
+		if !Counted(target) && request.Route != llm.Speech {
+			return &fault.Error{
+				Kind:    fault.Denied,
+				Code:    "llm_unpriced",
+				Message: fmt.Sprintf("The price of %s is unknown, so Joey could not keep it under the ceiling.", target.Origin()),
+				Fix:     "Give its price, or 0 if it is free, in Settings > Model > Details.",
+			}
+		}
 		spent, err := r.options.Ledger.SpentToday(ctx)
 		if err != nil {
 			return err

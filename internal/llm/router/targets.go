@@ -41,7 +41,7 @@ func (r *Router) Target(endpoint llm.Endpoint) llm.Target {
 	}
 	target.APIKey = cmp.Or(target.APIKey, r.options.Config.SpareKey(endpoint))
 	// Ollama also relays to models that it hosts and sells.
-	if endpoint.Provider == "ollama" && !strings.HasSuffix(endpoint.Model, "cloud") && endpoint.Recipient() != "ollama.com" {
+	if endpoint == standIn || endpoint.Provider == "ollama" && !strings.HasSuffix(endpoint.Model, "cloud") && endpoint.Recipient() != "ollama.com" {
 		target.Facts.Price = cmp.Or(target.Facts.Price, &llm.Price{})
 	}
 	preset, _ := llm.FindProvider(endpoint.Provider)
