@@ -5,7 +5,6 @@ import { followInbox } from "../api/inbox";
 import { loadSettings } from "../api/settings";
 import { followWaiting } from "../features/approvals/waiting";
 import { arrival, secret } from "../features/pairing/link";
-import { Pairing } from "../features/pairing/Pairing";
 import { Loaded, useLoad } from "../ui/async";
 import { Copyable, Logo } from "../ui/controls";
 import { t } from "../ui/i18n";
@@ -14,6 +13,7 @@ import { route } from "../ui/route";
 import { resumeFirstRun } from "./firstRun";
 import { Shell } from "./Shell";
 
+const Pairing = lazy(async () => (await import("../features/pairing/Pairing")).Pairing, "part");
 const Setup = lazy(async () => (await import("./Setup")).Setup);
 
 function HowToStart() {

@@ -1,11 +1,11 @@
 import { FlaskConical, LayoutGrid, type LucideIcon, MessageCircle, Settings2, WifiOff } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { online } from "../api/events";
+import { inboxOf } from "../api/inbox";
 import { settings } from "../api/settings";
 import { RequestsElsewhere } from "../features/approvals/RequestsElsewhere";
 import { answerer, waiting, waitingCalls } from "../features/approvals/waiting";
 import { Chat } from "../features/chat/Chat";
-import { Downtime } from "../features/inbox/Downtime";
 import { arrival } from "../features/pairing/link";
 import { Commands } from "../ui/async";
 import { Logo } from "../ui/controls";
@@ -14,6 +14,7 @@ import { lazy } from "../ui/lazy";
 import { route } from "../ui/route";
 
 const RequestsHere = lazy(async () => (await import("../features/approvals/Requests")).RequestsHere);
+const Downtime = lazy(async () => (await import("../features/inbox/Downtime")).Downtime, "part");
 const Doctor = lazy(async () => (await import("../features/doctor/Doctor")).Doctor);
 const Privacy = lazy(async () => (await import("../features/privacy/Privacy")).Privacy);
 const Hub = lazy(async () => (await import("../features/hub/Hub")).Hub);
@@ -55,7 +56,7 @@ export function Shell() {
             </span>
           </p>
         )}
-        <Downtime />
+        {inboxOf("downtime").length > 0 && <Downtime />}
         <RequestsElsewhere key={summonedAt} sessionId={sessionId} summonedAt={summonedAt} />
       </header>
       <main>

@@ -13,7 +13,6 @@ import { Composer } from "./Composer";
 import { Conversation } from "./conversation";
 import { Draft } from "./draft";
 import { send } from "./send";
-import { AboutShare, ShareChip } from "./shares";
 import { Welcome } from "./Welcome";
 import "./chat.css";
 
@@ -32,10 +31,16 @@ export interface Props {
 
 // Markdown is over a third of the page's code, and the first screen shows none.
 const Transcript = lazy(async () => (await import("./Transcript")).Transcript);
-const SessionList = lazy(async () => (await import("./manage/SessionList")).SessionList);
+const SessionList = lazy(async () => {
+  const list = await import("./manage/SessionList");
+  Transcript.preload(); // A conversation is about to be picked.
+  return list.SessionList;
+});
 const Manage = lazy(async () => (await import("./manage/Manage")).Manage, "part");
 const Tuning = lazy(async () => (await import("./manage/Tuning")).Tuning, "part");
 const Tasks = lazy(async () => (await import("./plan/Tasks")).Tasks, "part");
+const AboutShare = lazy(async () => (await import("./shares")).AboutShare);
+const ShareChip = lazy(async () => (await import("./shares")).ShareChip, "part");
 const Tray = lazy(async () => (await import("./attach/Tray")).Tray, "part");
 
 const NewChat = () => (

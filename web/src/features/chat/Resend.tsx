@@ -23,24 +23,22 @@ interface Props extends Redo {
 export function Resend({ turn, edit, following, onSend, onClose }: Props) {
   const [text, setText] = useState(turn.prompt ?? "");
   const action = useAction();
-  const later = following.length - 1;
+  const later = following.length > 1;
   const acted = following.some(({ parts }) => parts.some(({ kind }) => kind === "tool"));
   const submit = () => action.run(() => onSend(edit ? text.trim() : "", turn.id).then(onClose));
   return (
     <Sheet title={t(edit ? "Edit and resend" : "Regenerate")} onClose={onClose}>
       <Form onSubmit={submit}>
         {edit && <TextArea label={t("Your message")} value={text} onInput={setText} />}
-        {later > 0 ? (
+        {later ? (
           <p class="callout warn">
             <TriangleAlert />
-            {t("This answer and everything after it will be removed. Later messages of yours: {count}.", {
-              count: later,
-            })}
+            {t("This answer and everything after it will be removed.")}
           </p>
         ) : (
           <p class="hint">{t("The new answer takes the place of this one.")}</p>
         )}
-        {(acted || later > 0) && (
+        {(acted || later) && (
           <p class="callout">
             <Info />
             {t("What was done stays done: a text that was sent or a file that was written is not taken back.")}

@@ -106,7 +106,7 @@ export function Transcript({ conversation, draft, waiting, waitingCalls, onSend 
       <Failure error={paging.error} />
       <ShowMore onClick={older && (() => paging.run(older))} />
       {!details && !error.value && <Loading />}
-      {summary && !lastSummarised && <Summary text={summary} />}
+      {summary && !lastSummarised && !older && <Summary text={summary} />}
       {shown.map((turn) => (
         <Fragment key={turn.id}>
           <TurnView
@@ -128,7 +128,7 @@ export function Transcript({ conversation, draft, waiting, waitingCalls, onSend 
         </Fragment>
       ))}
       {newer && (
-        <button type="button" class="button quiet" onClick={newer}>
+        <button type="button" class="button quiet newer" onClick={newer}>
           {t("Show newer")}
         </button>
       )}

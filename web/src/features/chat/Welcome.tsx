@@ -10,10 +10,13 @@ import {
   Sparkles,
   Timer,
 } from "lucide-preact";
+import { inboxOf } from "../../api/inbox";
 import { agentName, settings } from "../../api/settings";
 import { Logo } from "../../ui/controls";
 import { type Phrase, t } from "../../ui/i18n";
-import { WaitingShares } from "./shares";
+import { lazy } from "../../ui/lazy";
+
+const WaitingShares = lazy(async () => (await import("./shares")).WaitingShares, "part");
 
 type Example = [icon: LucideIcon, prompt: Phrase, shows: Phrase];
 
@@ -48,7 +51,7 @@ export function Welcome({ onPick }: { onPick(prompt: string): void }) {
       <Logo size={56} />
       <h2 class={greeting.length > 48 ? "words long" : "words"}>{greeting}</h2>
       <p class="hint">{t("I'm {name}. I live in this phone, and I ask before I act.", { name: agentName() })}</p>
-      <WaitingShares />
+      {inboxOf("share").length > 0 && <WaitingShares />}
       <div class="examples">
         {(settings.value?.mock ? scripted : everyday).map(([Icon, prompt, shows]) => (
           <button key={prompt} type="button" class="row" onClick={() => onPick(t(prompt))}>

@@ -87,8 +87,10 @@ export class Conversation {
     this.held = held;
     try {
       const page = await this.page(PAGE.first);
-      while (this.held === held && page.next && Number(page.next) >= Number(this.at)) {
-        const { items, next } = await this.page(PAGE.seeking, page.next);
+      // The last turn is shown whole, however many calls it made.
+      const short = () => Number(page.next) >= Number(this.at) || !page.items.some(({ role }) => role === "user");
+      while (this.held === held && page.next && short()) {
+        const { items, next } = await this.page(this.at ? PAGE.seeking : PAGE.older, page.next);
         Object.assign(page, { items: items.concat(page.items), next });
       }
       if (this.held !== held) return;

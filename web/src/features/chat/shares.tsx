@@ -26,7 +26,6 @@ export function ShareChip({ item, action }: { item: InboxItem; action: Action })
 
 export function WaitingShares() {
   const items = inboxOf("share");
-  if (items.length === 0) return null;
   return (
     <nav class="shares stack tight" aria-label={t("Shared with Joey")}>
       <small>{t("Shared with Joey")}</small>

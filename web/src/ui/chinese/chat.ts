@@ -27,8 +27,7 @@ export const chat = {
   "Edit and resend": "编辑并重发",
   Resend: "重新发送",
   "Your message": "你的消息",
-  "This answer and everything after it will be removed. Later messages of yours: {count}.":
-    "这条回答及其后的所有内容都将被删除，包括你之后的 {count} 条消息。",
+  "This answer and everything after it will be removed.": "这条回答及其后的所有内容都将被删除。",
   "The new answer takes the place of this one.": "新的回答会取代这一条。",
   "What was done stays done: a text that was sent or a file that was written is not taken back.":
     "已完成的操作不会撤销：发出的短信、写入的文件都无法收回。",

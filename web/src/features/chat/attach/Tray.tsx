@@ -1,6 +1,6 @@
 import { CircleAlert, File as FileIcon, RotateCw, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { Explanation, Spinner, useAction } from "../../../ui/async";
+import { Explanation, reveal, Spinner, useAction } from "../../../ui/async";
 import { IconButton } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
 import type { Attachment, Draft } from "../draft";
@@ -30,7 +30,7 @@ function Item({ item, draft, surplus }: { item: Attachment; draft: Draft; surplu
     surplus && file ? { code: "page", message: t("A message can have at most 10 attachments.") } : action.error;
   const stalled = file && !action.busy && (!error || error.code === "offline");
   return (
-    <li class={error ? "failed" : undefined}>
+    <li ref={error ? reveal : undefined} class={error ? "failed" : undefined}>
       <span class="thumbnail">
         {error ? <CircleAlert /> : !path ? <Spinner /> : isPicture(path) ? <Thumbnail path={path} /> : <FileIcon />}
       </span>

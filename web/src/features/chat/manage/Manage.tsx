@@ -83,7 +83,7 @@ export function Manage({ session, spent, onClose }: Props) {
             {row(Download, "Save as Markdown", () => finish(() => saveAsMarkdown(session)))}
             {row(Trash2, "Delete", () => setDeleting(true), "grave")}
           </div>
-          {spent && <Spent spent={spent} />}
+          {spent && spent.input_tokens > 0 && <Spent spent={spent} />}
         </>
       )}
       <Failure error={action.error} show />
