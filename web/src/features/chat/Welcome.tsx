@@ -48,7 +48,7 @@ export function Welcome({ onPick }: { onPick(prompt: string): void }) {
   const greeting = settings.value?.identity?.greeting || t("What can I do for you?");
   return (
     <div class="welcome">
-      <Logo size={56} />
+      <Logo size={48} />
       <h2 class={greeting.length > 48 ? "words long" : "words"}>{greeting}</h2>
       <p class="hint">{t("I'm {name}. I live in this phone, and I ask before I act.", { name: agentName() })}</p>
       {inboxOf("share").length > 0 && <WaitingShares />}
