@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { calls, useModel } from "./model";
+import { calls, converse, useModel } from "./model";
 import { button, cable, inspect, say, settled, test } from "./rig";
 
 const text = "Text 202-555-0100 I'm on my way";
@@ -217,7 +217,11 @@ test.describe("with a model server", () => {
     page,
     daemon,
   }) => {
-    const replies = [[], [{ content: "Here now." }]];
+    let answer = () => {};
+    const answered = new Promise((resolve) => {
+      answer = resolve;
+    });
+    const replies = [400, 500, answered];
     await useModel(daemon, () => replies.shift());
     await page.route("**/api/chat", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await page.goto(daemon.link);
@@ -226,10 +230,13 @@ test.describe("with a model server", () => {
     await expect(page.getByRole("alert")).toContainText("not answering");
     await button(page, "Send").click();
     await expect(page.locator(".prompt")).toHaveText(["hello"]);
-    await expect(page.getByRole("alert")).toContainText("empty reply");
+    await expect(page.getByRole("alert")).toContainText("refused the request");
     await inspect(page, "failed-turn");
     await button(page, "Try again").click();
+    await expect(page.locator(".late")).toContainText("The model did not answer. Trying again…");
+    answer([{ content: "Here now." }]);
     await expect(page.getByText("Here now.")).toBeVisible();
+    await expect(page.locator(".prompt")).toHaveText(["hello"]);
     expect((await daemon.api("GET", "/api/sessions")).items).toHaveLength(1);
     await page.goto(`${daemon.url}/#/chat/nope`);
     await expect(page.getByText("This conversation does not exist.")).toBeVisible();
@@ -237,15 +244,13 @@ test.describe("with a model server", () => {
 
   test("a long conversation opens at its end and pages back", async ({ page, daemon }) => {
     await useModel(daemon, () => [{ content: "noted" }]);
-    const session_id = (await daemon.api("POST", "/api/chat", { message: "message 0" })).match(
-      /"session_id":"(.*?)"/,
-    )[1];
-    for (let i = 1; i < 60; i++) await daemon.api("POST", "/api/chat", { message: `message ${i}`, session_id });
+    const messages = Array.from({ length: 60 }, (_, i) => `message ${i}`);
+    const session_id = await converse(daemon, ...messages);
     await page.goto(daemon.link);
     await expect(page.locator("textarea")).toBeVisible();
     await page.goto(`${daemon.url}/#/chat/${session_id}`);
     await expect(page.getByText("message 59")).toBeInViewport();
     await button(page, "Show older").click();
-    await expect(page.locator(".prompt")).toHaveText(Array.from({ length: 60 }, (_, i) => `message ${i}`));
+    await expect(page.locator(".prompt")).toHaveText(messages);
   });
 });
