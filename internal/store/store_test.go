@@ -148,10 +148,22 @@ func TestTheFirstFormatOpensWhole(t *testing.T) {
 	old, err := sql.Open("sqlite", path)
 	faulttest.OK(t, err)
 	faulttest.OK(t, apply(t.Context(), old, path, fstest.MapFS{"0001_core.sql": {Data: first}}))
-	faulttest.OK(t, errors.Join(put("a", "x")(t.Context(), db.New(old)), old.Close()))
+	_, err = old.ExecContext(t.Context(), `
+		INSERT INTO sessions (id, title, created_at, updated_at) VALUES ('s', 'Old', 1, 1);
+		INSERT INTO messages VALUES (1, 's', 't', 1, '{"role":"user","text":"Where is the café?"}');
+		INSERT INTO counters VALUES ('2026-12-01', 'tokens', 'input', 70), ('2026-12-01', 'tokens', 'output', 9),
+			('2026-12-01', 'model_calls', 'true', 1), ('2026-12-01', 'model_calls', 'false', 2)`)
+	faulttest.OK(t, errors.Join(err, put("a", "x")(t.Context(), db.New(old)), old.Close()))
 
 	s := open(t, dir)
 	wantNames(t, s.Read, "a")
+	if hits, _, err := s.SearchMessages(t.Context(), "cafe", "", 0); len(hits) != 1 || hits[0].Title != "Old" {
+		t.Errorf("the search found %v (%v)", hits, err)
+	}
+	want := db.SpendingByModelRow{Model: "unknown", InputTokens: 70, OutputTokens: 9, UnpricedCalls: 3}
+	if bill, err := s.Read.SpendingByModel(t.Context()); len(bill) != 1 || bill[0] != want {
+		t.Errorf("the bill is %+v (%v)", bill, err)
+	}
 	_, inboxErr := s.Read.ListInbox(t.Context())
 	_, copyErr := os.Stat(path + ".format-1")
 	faulttest.OK(t, errors.Join(inboxErr, copyErr, Verify(t.Context(), dir)))

@@ -1,0 +1,119 @@
+package store
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// splitter must change whenever the words of some text do. The index is then built again.
+const splitter = "1 " + unicode.Version + " " + norm.Version
+
+// maxWordBytes keeps pasted keys and encoded data from swelling the index.
+const maxWordBytes = 64
+
+// word is a word without case or accents, and the bytes of the text that it came from.
+type word struct {
+	folded     string
+	start, end int
+}
+
+// IndexWords returns what to put in an FTS5 table with the ascii tokenizer, for a Query to find text.
+func IndexWords(text string) string {
+	var joined strings.Builder
+	for _, w := range split(text) {
+		joined.WriteString(w.folded)
+		joined.WriteByte(' ')
+	}
+	return joined.String()
+}
+
+// split returns the words of text. In scripts without spaces, such as Chinese, each character is one.
+func split(text string) []word {
+	var words []word
+	var letters []byte
+	var start, end int
+	var single bool
+	finish := func() {
+		if len(letters) > 0 {
+			words, letters = append(words, word{string(letters), start, end}), letters[:0]
+		}
+	}
+	for at, next := 0, 0; at < len(text); at = next {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		next = at + size
+		for _, r := range decompose(text[at:next]) {
+			switch kind := kindOf(r); {
+			case kind == ignored:
+			case kind == separator, kind == attached && len(letters) == 0:
+				finish()
+			default:
+				if kind == alone || kind == letter && single {
+					finish()
+				}
+				if len(letters) == 0 {
+					start, single = at, kind == alone
+				}
+				if len(letters) < maxWordBytes {
+					letters = appendFolded(letters, r)
+				}
+			}
+			if len(letters) > 0 {
+				end = next
+			}
+		}
+	}
+	finish()
+	return words
+}
+
+func decompose(character string) string {
+	if len(character) == 1 {
+		return character
+	}
+	return norm.NFKD.String(character)
+}
+
+type runeKind int
+
+const (
+	separator runeKind = iota
+	letter
+	alone    // a word by itself
+	attached // part of the character before it
+	ignored  // accents, the optional vowels of Hebrew and Arabic, and what cannot be seen
+)
+
+func kindOf(r rune) runeKind {
+	const zeroWidthSpace, firstEmoji = 0x200B, 0x2600
+	if r >= utf8.RuneSelf && r != utf8.RuneError {
+		switch mark := unicode.IsMark(r); {
+		case mark && (r <= 0x036F || r >= 0x0591 && r <= 0x06ED || unicode.Is(unicode.Variation_Selector, r)),
+			r != zeroWidthSpace && unicode.Is(unicode.Cf, r):
+			return ignored
+		case mark, r >= 0x1160 && r <= 0x11FF: // The second is the rest of a Korean syllable.
+			return attached
+		case r >= firstEmoji && unicode.Is(unicode.So, r), unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+			unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+			return alone
+		}
+	}
+	if unicode.IsLetter(r) || unicode.IsNumber(r) {
+		return letter
+	}
+	return separator
+}
+
+// plainSpellings has the letters that Unicode does not take apart, as people type them without the key.
+var plainSpellings = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ı': "i", 'ς': "σ"}
+
+func appendFolded(letters []byte, r rune) []byte {
+	if r = unicode.ToLower(r); r >= utf8.RuneSelf {
+		if plain, ok := plainSpellings[r]; ok {
+			return append(letters, plain...)
+		}
+	}
+	return utf8.AppendRune(letters, r)
+}
