@@ -6,6 +6,7 @@ import { button, test } from "./rig";
 const MESSAGES = 5000;
 const RUNS = 10;
 const SLOWDOWN = 4;
+const TARGET_MS = 300;
 const LAST = "That is the last of it.";
 
 const answers = [
@@ -30,6 +31,7 @@ function report(name, times) {
   const sorted = times.toSorted((a, b) => a - b);
   const median = (sorted[RUNS / 2 - 1] + sorted[RUNS / 2]) / 2;
   console.log(`${name}: median ${median.toFixed(0)} ms (${sorted[0].toFixed(0)} to ${sorted.at(-1).toFixed(0)})`);
+  expect.soft(median, name).toBeLessThan(TARGET_MS);
 }
 
 test.use({ flags: [], serviceWorkers: "block" });

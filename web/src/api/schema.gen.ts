@@ -855,7 +855,7 @@ export interface components {
         Budget: {
             /**
              * Format: double
-             * @description No call is made that would take a day past this, except to a model that is known to be free.
+             * @description No call is made that would take a day past this, and none to a model whose price is unknown.
              */
             ceiling_usd?: number;
             /**
@@ -1470,6 +1470,8 @@ export interface components {
             vision?: boolean;
         };
         ModelReport: {
+            /** @description Its price is known, or its provider reports each call's cost */
+            counted: boolean;
             endpoint: components["schemas"]["Endpoint"];
             /** @description What is left out is not known */
             facts: components["schemas"]["Facts"];

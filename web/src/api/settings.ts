@@ -13,3 +13,6 @@ export async function loadSettings(): Promise<Schemas["CurrentSettings"]> {
 export async function changeSettings(change: Schemas["Settings"]): Promise<void> {
   settings.value = await body(api.PATCH("/api/settings", { body: change }));
 }
+
+/** Where the limits, prices and sampling of a provider/model are set. */
+export const detailsLink = (name: string): string => `#/settings/model/details/${encodeURIComponent(name)}`;

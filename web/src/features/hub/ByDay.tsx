@@ -1,10 +1,10 @@
 import type { Schemas } from "../../api/client";
 import { settings } from "../../api/settings";
+import { tokens, total } from "../../ui/bill";
 import { Section } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { locale, t } from "../../ui/i18n";
 import { cost, costUnknown, dollars } from "../../ui/money";
-import { tokens, total } from "./bill";
 import { DayChart, type Layer } from "./DayChart";
 
 interface Props {

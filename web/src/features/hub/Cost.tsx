@@ -1,15 +1,15 @@
 import { ChevronRight, Wallet } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Schemas } from "../../api/client";
+import { detailsLink } from "../../api/settings";
 import { Loaded } from "../../ui/async";
+import { tokens, total, useBill } from "../../ui/bill";
 import { Choice, Empty, Screen, Section } from "../../ui/controls";
 import { count } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { cost } from "../../ui/money";
-import { detailsLink } from "../settings/endpoints";
+import { Spent } from "../../ui/Spent";
 import { ByDay } from "./ByDay";
-import { tokens, total, useBill } from "./bill";
-import { Spent } from "./Spent";
 import { Tiles } from "./Tiles";
 import "./cost.css";
 

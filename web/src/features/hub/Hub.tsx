@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import { api, body, type Schemas } from "../../api/client";
 import { onEvent } from "../../api/events";
 import { Loaded, useLoad } from "../../ui/async";
+import { useBill } from "../../ui/bill";
 import { Empty, LinkRow, Screen, Section } from "../../ui/controls";
 import { bytes, count, duration } from "../../ui/format";
 import { t } from "../../ui/i18n";
@@ -10,7 +11,6 @@ import { lazy } from "../../ui/lazy";
 import { cost } from "../../ui/money";
 import { route } from "../../ui/route";
 import { ToolIcon, toolTitle } from "../../ui/tools";
-import { useBill } from "./bill";
 import { Tiles } from "./Tiles";
 import "./hub.css";
 

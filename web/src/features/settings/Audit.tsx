@@ -17,6 +17,7 @@ const decisions: Record<string, Phrase> = {
   mode: "by the mode",
   grant: "by your grant",
   rule: "by your rule",
+  plan: "you approved its plan",
   tap: "you tapped its button",
   expired: "nobody answered",
   refused: "refused by Joey",

@@ -1,14 +1,13 @@
 import { TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, body, type Schemas } from "../../api/client";
-import { changeSettings, settings } from "../../api/settings";
+import { changeSettings, detailsLink, settings } from "../../api/settings";
 import { Failure, Loaded, useAction, useLoad } from "../../ui/async";
+import { useBill } from "../../ui/bill";
 import { Form } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { NumberField } from "../../ui/NumberField";
-import { useBill } from "../hub/bill";
-import { Spent } from "../hub/Spent";
-import { detailsLink } from "./endpoints";
+import { Spent } from "../../ui/Spent";
 import { SavedSwitch } from "./SavedSwitch";
 
 function Warning({ text, links = [] }: { text: string; links?: [label: string, href: string][] }) {
@@ -31,12 +30,14 @@ function Uncounted({ reports }: { reports: Schemas["ModelReport"][] }) {
   const speech = settings.value?.llm?.routes?.speech;
   const hearer = reports.find(({ name }) => name === `${speech?.provider}/${speech?.model}`);
   const hearsFree = hearer?.facts.price?.input === 0 && hearer.facts.price.output === 0;
-  const names = new Set(reports.filter((each) => !each.facts.price && each !== hearer).map(({ name }) => name));
+  const names = new Set(reports.filter((each) => !each.counted && each !== hearer).map(({ name }) => name));
   return (
     <>
       {names.size > 0 && (
         <Warning
-          text={t("A model whose price is unknown counts towards neither limit.")}
+          text={t(
+            "A model whose price is unknown does not count towards the budget, and is not called under a ceiling.",
+          )}
           links={[...names].map((name) => [t("Set a price for {model}", { model: name }), detailsLink(name)])}
         />
       )}

@@ -1,13 +1,12 @@
 import { ChevronRight, Cpu, RefreshCw } from "lucide-preact";
 import { api, body, type Schemas } from "../../api/client";
-import { settings } from "../../api/settings";
+import { detailsLink, settings } from "../../api/settings";
 import { Failure, Loaded, Spinner, useAction, useLoad } from "../../ui/async";
 import { Empty, Section, Sheet } from "../../ui/controls";
 import { count, moment } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { dollars } from "../../ui/money";
 import { redirect, route } from "../../ui/route";
-import { detailsLink } from "./endpoints";
 import { FactsForm } from "./FactsForm";
 import { SavedField } from "./SavedField";
 

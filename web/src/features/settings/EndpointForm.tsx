@@ -5,8 +5,8 @@ import { Failure, Loaded, reveal, Spinner, useAction } from "../../ui/async";
 import { Choice, Field, Form, Section } from "../../ui/controls";
 import { duration } from "../../ui/format";
 import { t } from "../../ui/i18n";
+import { ModelPicker } from "../../ui/ModelPicker";
 import { type Endpoint, providerName, type Route, savedEndpoints, testEndpoint, useProviders } from "./endpoints";
-import { ModelPicker } from "./ModelPicker";
 
 interface Props {
   saved?: Endpoint;

@@ -19,6 +19,3 @@ export function savedEndpoints(): Endpoint[] {
 export async function testEndpoint(endpoint: Endpoint, route?: Route): Promise<Schemas["Trial"] | undefined> {
   if (route !== "speech") return body(api.POST("/api/providers/test", { body: { ...endpoint, route } }));
 }
-
-/** Where the limits, prices and sampling of a provider/model are set. */
-export const detailsLink = (name: string): string => `#/settings/model/details/${encodeURIComponent(name)}`;

@@ -97,7 +97,8 @@ export const models = {
   "Titles by the model": "由模型起标题",
   "One more call names each conversation. Otherwise its first words do, for free.":
     "每个对话多调用一次模型来起名。关闭则用开头几个字，不花钱。",
-  "A model whose price is unknown counts towards neither limit.": "价格未知的模型不计入预算和上限。",
+  "A model whose price is unknown does not count towards the budget, and is not called under a ceiling.":
+    "价格未知的模型不计入预算；设了上限时不会调用它。",
   "Set a price for {model}": "为 {model} 设置价格",
   "Speech to text is charged by the minute, and is not counted.": "语音转文字按分钟计费，不计入其中。",
   "Daily budget, in dollars": "每日预算（美元）",

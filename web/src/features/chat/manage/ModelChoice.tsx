@@ -4,8 +4,7 @@ import { settings } from "../../../api/settings";
 import { Failure, Loading, useLoad } from "../../../ui/async";
 import { Choice } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
-import { ModelPicker } from "../../settings/ModelPicker";
-import "../../settings/settings.css";
+import { ModelPicker } from "../../../ui/ModelPicker";
 
 type Endpoint = Schemas["Endpoint"];
 
