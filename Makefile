@@ -61,8 +61,9 @@ dist:
 	cd dist && sha256sum joey* *.sh > SHA256SUMS
 
 # PEER is the path of a PicoClaw binary to compare with. ONLY picks rows by a regular expression.
-bench: build
+bench: build $(NODE_MODULES)
 	go run ./smoke/bench -joey bin/joey $(if $(PEER),-peer '$(PEER)') $(if $(ONLY),-only '$(ONLY)')
+	$(if $(ONLY),,cd web && npm run --silent bench)
 
 system-packages:
 	.ci/install-system-packages

@@ -152,3 +152,34 @@ func TestEachRequestBeginsWithTheOneBefore(t *testing.T) {
 		})
 	}
 }
+
+func TestASmallFallbackTakesOverALongConversation(t *testing.T) {
+	d, local := parallel(t), chattest.StartAs(t, "ollama")
+	local.Limit(4096)
+	summariser(local)
+	d.set("llm", object{"context_window": 200_000, "fallback": []object{named(local, "local")}})
+	var session string
+	for range 20 {
+		session = d.chat(object{"session_id": session, "message": strings.Repeat("some words ", 400)})
+	}
+	d.set("budget", object{"ceiling_usd": 1}) // The main model has no price, so it is passed over.
+	d.Send(session, "hello").Ends("end_turn").All("answered").Is("0.model", "ollama/scripted-local")
+}
+
+func TestAnOverflowThatNamesNoSizeShrinksOnlyItsOwnTurn(t *testing.T) {
+	d := parallel(t)
+	d.set("llm", object{"context_window": 128_000})
+	d.model.Otherwise(chattest.Reply{Status: 413, Error: "Request Entity Too Large"})
+	d.Send("", "hello").Ends("error").All("error").Is("0.code", "llm_overflow")
+	d.Get("/api/models").Is("items.0.window", 128_000)
+}
+
+func TestAPartThatTheProviderWillNotSummariseIsNamedAndPassed(t *testing.T) {
+	d := parallel(t)
+	d.set("llm", object{"context_window": 4096})
+	d.model.On("Summary so far:", chattest.Reply{Status: 400, Error: "flagged by content policy"})
+	d.Send("", strings.Repeat("words ", 3000)).Ends("end_turn")
+	if sent := d.model.Latest().Last(); !strings.Contains(sent, "refused to summarise") {
+		t.Errorf("the model got %s", sent)
+	}
+}

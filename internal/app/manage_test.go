@@ -70,3 +70,17 @@ func TestIdentityAndTitles(t *testing.T) {
 	d.Transcript(d.chat(object{"message": "another"})).Is("session.title", chattest.Unscripted)
 	d.Try("PATCH /api/settings", object{"identity": object{"name": strings.Repeat("a", 41)}}).Is("code", "config_value")
 }
+
+func TestRegeneratingNeverRepeatsATextUnasked(t *testing.T) {
+	d, phone := withPhone(t)
+	d.Do("POST /api/grants", object{"tool": "sms_send", "effect": "allow", "subject": "5550100"})
+	d.model.On("text", chattest.Use("sms_send", `{"to":"5550100","text":"hi"}`), chattest.Say("Sent."))
+	session := d.chat(object{"message": "text"})
+	for range 2 {
+		turn := d.Chat(object{"session_id": session, "message": "", "replace": d.Transcript(session).Text("items.0.turn_id")})
+		queued := d.Send(session, "thanks")
+		d.Answer(turn.Until("approval"), "deny")
+		queued.Ends("end_turn")
+	}
+	equal(t, did(t, phone, "termux-sms-send"), "5550100")
+}

@@ -75,3 +75,49 @@ func TestTaskList(t *testing.T) {
 	d.Send(turn.Session, "clear").Ends("end_turn").All("todo").Is("0.items", "[]")
 	d.Do("POST /api/tools/todo_clear", nil).Is("code", "bad_argument")
 }
+
+func TestAPlanStopsBeforeACallThatCannotRun(t *testing.T) {
+	d := parallel(t)
+	plan, _, path := d.planned("file_write", `{"path":"notes","content":"x"}`, "file_write", `{"path":"backup","text":"x"}`, "file_delete", `{"path":"notes"}`)
+	plan.Has("calls.2.problem", "comes after")
+	d.Open("POST "+path+"/approve", nil).Ends("end_turn")
+	equal(t, d.Do("POST /api/tools/file_list", nil).Column("data.items", "name"), "notes")
+	apitest.Parse(t, string(d.model.Latest().Body)).Has("", "call 2 (file_write) could not run")
+}
+
+func TestAPlanRunsItsOwnCodeAndNobodyElses(t *testing.T) {
+	d := parallel(t)
+	d.set("permissions", object{"mode": "auto"})
+	write := func(path, content string) {
+		d.Do("POST /api/tools/file_write", object{"path": path, "content": content})
+	}
+	_, _, path := d.planned("file_write", `{"path":"a.sh","content":"echo planned"}`, "shell_exec", `{"command":"sh a.sh"}`)
+	d.Open("POST "+path+"/approve", nil).Ends("end_turn").All("tool_result").Is("1.result.data.stdout", "planned\n")
+
+	_, _, path = d.planned("shell_exec", `{"command":"until test -e go.txt; do sleep 0.01; done"}`, "shell_exec", `{"command":"sh a.sh"}`)
+	turn := d.Open("POST "+path+"/approve", nil)
+	turn.Until("tool_start")
+	write("a.sh", "echo changed")
+	write("go.txt", "")
+	d.Answer(turn.Until("approval").Has("input", "sh a.sh"), "deny")
+	turn.Ends("end_turn")
+}
+
+func TestAPlannedContactIsOnThePrivacyRecord(t *testing.T) {
+	d, _ := withPhone(t)
+	_, _, path := d.planned("sms_send", `{"to":"Mum","text":"hi"}`)
+	d.Open("POST "+path+"/approve", nil).Ends("end_turn")
+	d.Get("/api/privacy").Has("", "contacts")
+}
+
+func TestAMessageQueuedBehindAPlanSettlesIt(t *testing.T) {
+	d, hold := parallel(t), make(chan struct{})
+	d.model.On("plan", chattest.Reply{Text: "1. Write", Calls: chattest.Use("file_write", `{"path":"a","content":"b"}`).Calls, Hold: hold})
+	planning := d.Chat(object{"message": "plan", "mode": "plan"})
+	planning.Until("text")
+	queued := d.Send(planning.Session, "never mind")
+	close(hold)
+	id := planning.Until("plan").Text("id")
+	queued.Ends("end_turn")
+	d.Try("POST /api/sessions/"+planning.Session+"/plans/"+id+"/approve", nil).Is("code", "no_such_plan")
+}

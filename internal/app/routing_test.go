@@ -197,6 +197,32 @@ func TestAKeyStaysWithItsEntryAndGoesWithIt(t *testing.T) {
 	fallback()
 	equal(t, fallback(entry("a", "")))
 
+	fallback(entry("a", "the-first-key-of-groq-1111"))
+	d.set("llm", entry("b", "the-second-key-of-groq-2222"))
+	d.Get("/api/settings").Is("llm.fallback.0.api_key", masks[0])
+	d.set("llm", d.endpoint(chattest.Key))
+	fallback()
+	d.set("llm", entry("b", ""))
+	d.Get("/api/settings").Is("llm.api_key", masks[1])
+
+	d.Try("PATCH /api/settings", object{"llm": object{"fallback": []object{entry("a", "one"), entry("a", "two")}}}).Has("detail", "twice")
 	d.Try("PATCH /api/settings", object{"llm": object{"routes": object{"speech": object{"provider": "anthropic", "model": "m"}}}}).
 		Refused(http.StatusUnprocessableEntity, "config_value").Has("detail", "Anthropic", "does not offer")
+}
+
+func TestCallsAtOnceShareTheCeilingAndAStoppedOneIsBilled(t *testing.T) {
+	d := parallel(t)
+	d.set("llm", object{"models": object{"custom/scripted-1": object{"price": object{"input": 1, "output": 1000}}}})
+	d.set("budget", object{"ceiling_usd": 0.5})
+	d.model.Otherwise(chattest.Reply{Text: "x", Hold: make(chan struct{})})
+	first := d.Send("", "a")
+	first.Until("text")
+	d.Send("", "b").Ends("error").All("error").Is("0.code", "llm_ceiling")
+	d.Do("POST /api/sessions/"+first.Session+"/stop", nil)
+	first.Ends("stopped")
+
+	d.set("llm", object{"timeout": 1})
+	d.model.Otherwise(chattest.Reply{Hold: make(chan struct{})})
+	d.Send("", "c").Ends("error").All("error").Is("0.code", "llm_stalled")
+	d.Get("/api/cost").Is("lifetime.priced_calls", 2)
 }

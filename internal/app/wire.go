@@ -90,7 +90,7 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File) er
 		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
 		health.Tools(doctor, a.wakeLock.Held),
 		meta.TodoTools(a.sessions),
-		models.Tools(routes, space, a.store),
+		models.Tools(routes, space, a.store, a.sessions),
 	)...); err != nil {
 		return err
 	}

@@ -111,7 +111,7 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 		return undecided(err)
 	case maybeDone:
 		return tool.Verdict{Ask: forMaybeDone}
-	case call.Fingerprint == caller.Approved:
+	case call.Fingerprint == caller.Approved && call.Action.CodeHash == caller.ApprovedCode:
 		return tool.Verdict{Decision: ByPlan}
 	case call.Repeat && call.Tool.Once:
 		return tool.Verdict{Ask: forRepeat}

@@ -68,7 +68,7 @@ func (l *LLM) EachSpare(edit func(key string, endpoint *llm.Endpoint)) {
 // Budget bounds a day's spending, in US dollars, by the owner's time zone.
 type Budget struct {
 	DailyUSD   float64 `json:"daily_usd,omitempty" minimum:"0" doc:"Once a day has cost this much, the cheap model answers."`
-	CeilingUSD float64 `json:"ceiling_usd,omitempty" minimum:"0" doc:"No call is made that would take a day past this, and none to a model whose price is unknown."`
+	CeilingUSD float64 `json:"ceiling_usd,omitempty" minimum:"0" doc:"No paid call starts that would take a day past this, as far as [Joey can count](models.md#the-bill)."`
 }
 
 // Mode is how freely the agent may use tools.

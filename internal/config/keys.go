@@ -43,9 +43,9 @@ func (f *File) moveSecrets(ctx context.Context, c *Config) (moved bool, err erro
 	}
 	move(keyName(c.LLM.Endpoint), &c.LLM.APIKey)
 	c.LLM.EachSpare(func(_ string, entry *llm.Endpoint) {
-		// Two entries for one server may hold two keys, and neither may be lost.
-		if f.SpareKey(*entry) == "" {
-			move(keyName(*entry), &entry.APIKey)
+		// Two entries for one server may hold two keys, and neither may be lost. The first also serves those that bring none.
+		if shared := entry.APIKey; f.Key(*entry) == "" {
+			move(keyName(*entry), &shared)
 		}
 		move(spareKeyName(*entry), &entry.APIKey)
 	})
@@ -69,11 +69,12 @@ func (f *File) releaseKeys(ctx context.Context, before []llm.Endpoint, now *LLM)
 		heir := slices.IndexFunc(after, func(e llm.Endpoint) bool {
 			return onServer(e) && !slices.Contains(before, e) && f.vault.Get(spareKeyName(e)) == ""
 		})
+		own := f.vault.Get(spareKeyName(old))
 		if heir >= 0 {
-			err = errors.Join(err, f.vault.Set(ctx, spareKeyName(after[heir]), f.vault.Get(spareKeyName(old))))
+			err = errors.Join(err, f.vault.Set(ctx, spareKeyName(after[heir]), own))
 		}
 		err = errors.Join(err, f.vault.Set(ctx, spareKeyName(old), ""))
-		if !onServer(now.Endpoint) && !slices.ContainsFunc(after, onServer) {
+		if own == f.Key(old) && !onServer(now.Endpoint) && !slices.ContainsFunc(after, onServer) {
 			err = errors.Join(err, f.ForgetKey(ctx, old))
 		}
 	}

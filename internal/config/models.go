@@ -23,6 +23,11 @@ func (l *LLM) normalise() error {
 		}
 	}
 	l.EachSpare(func(key string, endpoint *llm.Endpoint) { errs = append(errs, NormaliseEndpoint(key, endpoint)) })
+	for i, entry := range l.Fallback {
+		if slices.ContainsFunc(l.Fallback[:i], func(e llm.Endpoint) bool { return e.Model == entry.Model && e.Address() == entry.Address() }) {
+			errs = append(errs, invalid("llm.fallback", "has "+entry.Origin()+" twice", "Keep one of them: a model has one key."))
+		}
+	}
 	for route, offers := range map[llm.Route]func(llm.Provider) bool{
 		llm.Embedding: func(p llm.Provider) bool { return p.EmbedBatch > 0 },
 		llm.Speech:    func(p llm.Provider) bool { return p.Transcribes },

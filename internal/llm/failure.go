@@ -11,6 +11,8 @@ type Advice struct {
 	Wait time.Duration
 	// Window is the context, or the plan's limit for one request, that an overflow names in tokens, or 0.
 	Window int
+	// Bulky means that an overflow may be of bytes, as with pictures, and so says nothing of the context.
+	Bulky bool
 	// Offline means that this device seems to have no network, as opposed to the server being down.
 	Offline bool
 	Cause   error

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -132,7 +131,7 @@ func (s *Server) sessionRoutes() {
 	})
 
 	route(s, "POST "+uploadPath, "Put the body in the workspace as a file, to attach it to a message", func(ctx context.Context, in *uploadInput) (Upload, error) {
-		path, err := s.Workspace.Add(ctx, filepath.Join("uploads", filepath.Base("/"+in.Name)), in.body, session.Attached)
+		path, err := s.Workspace.Add(ctx, "uploads", in.Name, in.body, session.Attached)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 			err = workspace.ErrTooLarge
 		}
@@ -156,5 +155,13 @@ func cleanSettings(settings *session.Choices) error {
 			Fix:     "Save the key in Settings > Model, with a fallback or a route, and leave it out here.",
 		}
 	}
-	return config.NormaliseEndpoint("settings.model", &settings.Model)
+	if err := config.NormaliseEndpoint("settings.model", &settings.Model); err != nil || (settings.Model.Provider == "") == (settings.Model.Model == "") {
+		return err
+	}
+	return &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "session_model",
+		Message: "A conversation's model needs both a provider and a model.",
+		Fix:     "Give both, or neither for the usual one.",
+	}
 }

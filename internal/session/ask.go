@@ -1,8 +1,10 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +33,9 @@ func (t *turn) Ask(ctx context.Context, noCalls bool) (*llm.Message, error) {
 		}
 		request.NoCalls, request.CanShrink = noCalls, overflows < mostOverflows
 		reply, err := t.Models.Stream(ctx, request, t.show)
+		t.keepAwake(true)
 		if fault.Is(err, "llm_overflow") && request.CanShrink && reply.Text == "" {
+			t.narrowed = llm.AdviceIn(err).Window
 			t.aside.Add(reply.Usage)
 			continue
 		}
@@ -44,6 +48,8 @@ func (t *turn) Ask(ctx context.Context, noCalls bool) (*llm.Message, error) {
 }
 
 func (t *turn) show(delta llm.Delta) {
+	// The wait for a network can last hours, which the phone may as well sleep through.
+	t.keepAwake(delta.Status == nil || delta.Status.Code != "offline")
 	switch {
 	case delta.Status != nil:
 		t.publish(Status(*delta.Status))
@@ -87,7 +93,7 @@ func (c *conversation) routed() llm.Request {
 // request is all that the model is to see now. The caller holds the lock.
 func (t *turn) request(ctx context.Context) llm.Request {
 	request := t.routed()
-	t.window = t.Models.Window(ctx, request)
+	t.window = min(t.Models.Window(ctx, request), cmp.Or(t.narrowed, math.MaxInt))
 	request.Sampling, request.Sending, request.Messages = t.Sampling.Over(t.state.Settings.Sampling), t.disclose, t.messages()
 	if settings := t.Config(); settings.Permissions.Mode == config.Chat {
 		request.System = chatPrompt(settings.Identity)

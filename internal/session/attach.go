@@ -1,9 +1,9 @@
 package session
 
 import (
+	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"joey/internal/fault"
 	"joey/internal/llm"
@@ -23,7 +23,8 @@ func (s *Service) attach(prompt *Prompt, more *extras) error {
 	if len(prompt.Attachments) > mostAttachments {
 		return &fault.Error{Kind: fault.TooLarge, Code: "too_many_attachments", Message: "A message can have at most 10 attachments.", Fix: "Send the rest in another."}
 	}
-	for _, typed := range prompt.Attachments {
+	more.Attached = slices.Clone(prompt.Attachments) // An empty list, unlike none, takes the files off a message that is sent again.
+	for i, typed := range prompt.Attachments {
 		path, err := s.options.Workspace.Clean(typed)
 		if err == nil {
 			err = s.options.Workspace.Exists(path)
@@ -31,12 +32,12 @@ func (s *Service) attach(prompt *Prompt, more *extras) error {
 		if err != nil {
 			return err
 		}
-		if more.Attached = append(more.Attached, path); picture.Is(path) {
+		if more.Attached[i], prompt.Outside = path, Attached; picture.Is(path) {
 			image, err := Picture(s.options.Workspace, path)
 			if err != nil {
 				return err
 			}
-			more.Images, prompt.Outside = append(more.Images, image), Attached
+			more.Images = append(more.Images, image)
 		}
 	}
 	return nil
@@ -61,7 +62,7 @@ func attachmentNotes(more extras) []string {
 	if len(more.Attached) == 0 {
 		return nil
 	}
-	note := "Attached, in the workspace: " + strings.Join(more.Attached, ", ")
+	note := fmt.Sprintf("Attached, in the workspace: %q", more.Attached)
 	if slices.ContainsFunc(more.Attached, picture.Is) {
 		note += ". If you cannot see a picture, use image_analyze"
 	}

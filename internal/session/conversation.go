@@ -28,6 +28,7 @@ type conversation struct {
 	// unsaved turns have ended, but their end is still pending.
 	unsaved []*turn
 	loaded  bool
+	deleted bool
 	// history is what no summary covers.
 	history []*llm.Message
 	// preamble is the summary as messages.

@@ -49,6 +49,15 @@ func (c *conversation) label(ctx context.Context, labels db.LabelSessionParams, 
 	return err
 }
 
+// ModelOf is the model that the owner has chosen for a conversation, if any.
+func (s *Service) ModelOf(ctx context.Context, id string) (model llm.Endpoint) {
+	_ = s.with(ctx, id, func(c *conversation) error { // A script's call has no conversation.
+		model = c.state.Settings.Model
+		return nil
+	})
+	return model
+}
+
 // Delete removes a conversation with its messages, its grants and the data of its results.
 // The audit log keeps what was called and how it ended, and the bill what it cost.
 func (s *Service) Delete(ctx context.Context, id string) error {
@@ -61,7 +70,7 @@ func (s *Service) Delete(ctx context.Context, id string) error {
 		}); err != nil {
 			return err
 		}
-		c.history, c.preamble, c.offered, c.private, c.outside, c.state, c.measured = nil, nil, nil, nil, "", state{}, measure{}
+		c.history, c.state, c.deleted = nil, state{}, true
 		c.Events.Publish(ctx, Changed{ID: id, Deleted: true})
 		return nil
 	})

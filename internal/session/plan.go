@@ -40,7 +40,7 @@ type PlanCall struct {
 	Summary string          `json:"summary"`
 	Input   json.RawMessage `json:"input"`
 	Fields  []tool.Field    `json:"fields"`
-	Problem string          `json:"problem,omitempty" doc:"Why it cannot run. Approving leaves it out"`
+	Problem string          `json:"problem,omitempty" doc:"Why approving does not cover it"`
 }
 
 // PlannedCall is a call that approval would cover.
@@ -51,6 +51,7 @@ type PlannedCall struct {
 	Input       json.RawMessage `json:"input"`
 	Fingerprint string          `json:"fingerprint"`
 	CodeHash    string          `json:"code_hash,omitempty"`
+	Reveals     string          `json:"reveals,omitempty"`
 }
 
 type storedPlan struct {
@@ -67,11 +68,14 @@ func (o *Options) draft(ctx context.Context, caller tool.Caller, steps string, c
 	for _, written := range calls {
 		call, err := o.Tools.Describe(ctx, caller, written.Request())
 		shown := PlanCall{Name: call.Name, Risk: call.Risk, Summary: call.Summary, Input: call.Input, Fields: []tool.Field{}}
-		if err != nil {
+		switch {
+		case err != nil:
 			shown.Problem = fault.From(err).Message
-		} else {
+		case len(plan.Runs) < len(plan.Calls): // It may depend on the one that cannot run, as a delete does on a backup.
+			shown.Problem = "It comes after a call that cannot run."
+		default:
 			shown.Fields = approval.Fields(call.Action, call.Input)
-			plan.Runs = append(plan.Runs, PlannedCall{call.Name, written.Arguments, call.Input, call.Fingerprint, call.Action.CodeHash})
+			plan.Runs = append(plan.Runs, PlannedCall{call.Name, written.Arguments, call.Input, call.Fingerprint, call.Action.CodeHash, call.Action.Reveals})
 		}
 		plan.Calls = append(plan.Calls, shown)
 	}
@@ -173,17 +177,45 @@ func (s *Service) ApprovePlan(ctx context.Context, id, planID, source string) (*
 	prompt := Prompt{SessionID: id, Source: source, Text: strings.TrimSpace("I approve this plan. Carry it out.\n\n" + plan.Steps)}
 	return s.send(ctx, prompt, func(c *conversation) (extras, error) {
 		_, err := c.waiting(planID)
-		return extras{Approved: plan.Runs}, err
+		more := extras{Approved: slices.Clone(plan.Runs)}
+		if n := len(plan.Runs); n < len(plan.Calls) {
+			more.Note = fmt.Sprintf("The plan's call %d (%s) could not run as written, so the app runs only those before it: %s", n+1, plan.Calls[n].Name, plan.Calls[n].Problem)
+		}
+		return more, err
 	})
+}
+
+// codeNow is the hash of the code that a call would run now, if it runs any.
+func (o *Options) codeNow(call PlannedCall) string {
+	if call.CodeHash == "" {
+		return ""
+	}
+	action, _ := o.Tools.Get(call.Name).Preview(call.Input)
+	return action.CodeHash
+}
+
+// followCode lets the plan's later calls run a file as the coming step leaves it, since the owner saw that step too.
+// Code that anything else has changed still meets the gate.
+func (t *turn) followCode() (afterStep func()) {
+	var intact []*PlannedCall
+	if t.step != nil && t.Tools.Get(t.step.Name).Family == "file" {
+		for i, call := range t.Approved {
+			if t.codeNow(call) == call.CodeHash {
+				intact = append(intact, &t.Approved[i])
+			}
+		}
+	}
+	return func() {
+		for _, call := range intact {
+			call.CodeHash = t.codeNow(*call)
+		}
+	}
 }
 
 // stillAsShown is what a card does besides asking: it looks at the code again, and takes a fingerprint.
 func (s *Service) stillAsShown(ctx context.Context, plan *storedPlan) error {
 	for _, call := range plan.Runs {
-		if call.CodeHash == "" {
-			continue
-		}
-		if now, err := s.options.Tools.Get(call.Name).Preview(call.Input); err != nil || now.CodeHash != call.CodeHash {
+		if s.options.codeNow(call) != call.CodeHash {
 			return &fault.Error{
 				Kind:    fault.Conflict,
 				Code:    "plan_stale",

@@ -45,6 +45,8 @@ type extras struct {
 	Attached []string      `json:"attached,omitempty"`
 	Images   []llm.Image   `json:"images,omitempty"`
 	Approved []PlannedCall `json:"approved,omitempty"`
+	// Note is for the model.
+	Note string `json:"note,omitempty"`
 }
 
 func (p Prompt) check() error {

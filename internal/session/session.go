@@ -55,7 +55,7 @@ type Options struct {
 	Confirm func(ctx context.Context, reason string) error
 	Config  func() config.Config
 	Now     func() time.Time
-	// Working is called when a conversation takes up work, and what it returns when that runs out of turns.
+	// Working is called when a turn takes up work, and what it returns when the turn ends or waits for a network.
 	Working func() (done func())
 }
 
@@ -111,6 +111,9 @@ func (s *Service) send(ctx context.Context, prompt Prompt, complete func(*conver
 			Fix:     "Send it again once Joey is back.",
 		}
 	}
+	if c.deleted {
+		return nil, noSuchSession(id)
+	}
 	if len(c.turns) > maxQueued {
 		return nil, &fault.Error{
 			Kind:    fault.Conflict,
@@ -129,7 +132,7 @@ func (s *Service) send(ctx context.Context, prompt Prompt, complete func(*conver
 	}
 	// Any message settles a plan that waits: it approves it, replaces it or moves on.
 	next, changes := c.state, []store.Change{prompt.claimKey}
-	next.Plan, next.Undone = nil, nil
+	next.Plan = nil
 	if prompt.Settings != nil {
 		next.Settings = *prompt.Settings
 	}
@@ -150,7 +153,7 @@ func (s *Service) send(ctx context.Context, prompt Prompt, complete func(*conver
 	})
 	changes = append(changes, c.mark(prompt.Outside)...)
 	if first {
-		changes = append(changes, t.opening(next)...)
+		changes = append(changes, t.opening()...)
 	}
 	if err := c.commitState(ctx, next, changes...); err != nil {
 		return nil, err
@@ -177,7 +180,6 @@ func (s *Service) enqueue(c *conversation, t *turn, opened bool) {
 	defer s.mu.Unlock()
 	c.users++
 	s.workers.Go(func() {
-		defer s.options.Working()()
 		defer s.release(c)
 		for next := t; next != nil; {
 			next = next.run()
@@ -230,6 +232,15 @@ func (s *Service) Close() error {
 	return errors.Join(errs...)
 }
 
+func noSuchSession(id string) error {
+	return &fault.Error{
+		Kind:    fault.NotFound,
+		Code:    "no_such_session",
+		Message: fmt.Sprintf("There is no conversation with the ID %q.", tool.Clip(id, 60)),
+		Fix:     "Use an ID from the list of conversations, or none to start a new one.",
+	}
+}
+
 // acquire returns the one value for a conversation. The caller must release it.
 func (s *Service) acquire(ctx context.Context, id string, create bool) (*conversation, error) {
 	s.mu.Lock()
@@ -242,12 +253,7 @@ func (s *Service) acquire(ctx context.Context, id string, create bool) (*convers
 		row, err := s.options.Store.Read.GetSession(ctx, id)
 		isNew := errors.Is(err, sql.ErrNoRows)
 		if isNew && !create {
-			return nil, &fault.Error{
-				Kind:    fault.NotFound,
-				Code:    "no_such_session",
-				Message: fmt.Sprintf("There is no conversation with the ID %q.", tool.Clip(id, 60)),
-				Fix:     "Use an ID from the list of conversations, or none to start a new one.",
-			}
+			return nil, noSuchSession(id)
 		} else if err != nil && !isNew {
 			return nil, err
 		}

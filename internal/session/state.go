@@ -30,7 +30,7 @@ type state struct {
 	Private      []string    `json:"private,omitempty"`
 	Plan         *storedPlan `json:"plan,omitempty"`
 	Todos        []Todo      `json:"todos,omitempty"`
-	// Undone are the effects of the turns that the latest message replaced.
+	// Undone are the effects of the turns that have been replaced.
 	Undone []effect `json:"undone,omitempty"`
 }
 

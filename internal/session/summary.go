@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,14 @@ func (t *turn) fitted(ctx context.Context, overflows int) (llm.Request, error) {
 	t.mu.Unlock()
 	if cut == 0 {
 		return request, nil
+	}
+	if t.asked == 0 && len(t.Images) > 0 && slices.Contains(old, t.message) {
+		return request, &fault.Error{
+			Kind:    fault.TooLarge,
+			Code:    "pictures_too_large",
+			Message: fmt.Sprintf("The message and its pictures do not fit this model's context of %d tokens.", t.window),
+			Fix:     "Send fewer at a time, or pick a model with a larger context.",
+		}
 	}
 
 	t.publish(Status{Code: "summarising", Message: "Summarising the older messages, to make room."})
@@ -99,15 +108,17 @@ func (t *turn) summarise(ctx context.Context, summary string, messages []*llm.Me
 	t.mu.Lock()
 	asking := llm.Request{Route: llm.Summary, First: t.state.Settings.Model}
 	t.mu.Unlock()
+	window := t.Models.Window(ctx, asking)
 	for rest, overflows := asText(messages), 0; rest != ""; {
-		window := t.Models.Window(ctx, asking)
 		size := summaryTokens(min(window, t.window))
 		// Three bytes to a token holds for Chinese too.
 		piece := tool.Prefix(rest, max(3*window/2>>overflows, 256))
 		next, err := t.consult(ctx, llm.Summary, fmt.Sprintf(summariser, size*2/3), "Summary so far:\n"+summary+"\n\nNew part:\n"+piece)
 		switch {
 		case fault.Is(err, "llm_overflow") && overflows < mostOverflows:
-			overflows++
+			window, overflows = min(window, cmp.Or(llm.AdviceIn(err).Window, window)), overflows+1
+		case fault.Is(err, "llm_filtered"): // It would be withheld at every later try too.
+			summary, rest = summary+"\n(The provider refused to summarise a part here. The owner can still read it.)", rest[len(piece):]
 		case err != nil && (next == "" || !errors.Is(err, llm.ErrCutOff)):
 			return "", err
 		default:
@@ -116,7 +127,7 @@ func (t *turn) summarise(ctx context.Context, summary string, messages []*llm.Me
 	}
 	if slices.Contains(messages, t.message) || t.summarisedPrompt {
 		t.summarisedPrompt = true
-		summary += "\n\nThe request in hand, in the owner's words: " + ends(t.prompt, summaryTokens(t.window)*3)
+		summary += "\n\nThe latest message when this was written, which may quote others: " + ends(t.prompt, summaryTokens(t.window)*3)
 	}
 	return summary, nil
 }

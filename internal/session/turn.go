@@ -28,6 +28,10 @@ type turn struct {
 	extras
 	// replaces is the turn that this one was sent in place of.
 	replaces string
+	// undone is what the turns that it replaces, and any replaced before them, had done.
+	undone []effect
+	// rest ends the turn's claim to keep the phone awake. It is nil while there is none.
+	rest func()
 
 	ctx   context.Context
 	stop  context.CancelFunc
@@ -38,6 +42,8 @@ type turn struct {
 	system string
 	// window is the context of the model that the next request goes to.
 	window int
+	// narrowed is a smaller context that a request of this turn has overflowed, or 0.
+	narrowed int
 	// step is the approved call that is about to run.
 	step *PlannedCall
 	// aside is what summaries and a title have used.
@@ -60,8 +66,11 @@ func (t *turn) finish(done Done) {
 }
 
 // opening returns the changes that move the prompt from the queue into the history.
-func (t *turn) opening(now state) []store.Change {
-	notes := slices.Concat([]string{clock(t.sentAt.In(t.Now().Location()))}, attachmentNotes(t.extras), undoneNotes(now.Undone))
+func (t *turn) opening() []store.Change {
+	notes := slices.Concat([]string{clock(t.sentAt.In(t.Now().Location()))}, attachmentNotes(t.extras), undoneNotes(t.undone))
+	if t.Note != "" {
+		notes = append(notes, t.Note)
+	}
 	if t.Plan {
 		notes = append(notes, planNote)
 	}
@@ -77,6 +86,8 @@ func (t *turn) opening(now state) []store.Change {
 
 // run takes the turn to its end and returns the next one, if that should run now.
 func (t *turn) run() (next *turn) {
+	t.keepAwake(true)
+	defer t.keepAwake(false)
 	first, err := t.begin()
 	if err != nil {
 		problem := fault.From(err)
@@ -92,19 +103,33 @@ func (t *turn) run() (next *turn) {
 	return t.end(outcome)
 }
 
+func (t *turn) keepAwake(awake bool) {
+	if awake && t.rest == nil {
+		t.rest = t.Working()
+	} else if !awake && t.rest != nil {
+		t.rest()
+		t.rest = nil
+	}
+}
+
 // begin reports whether the turn is its conversation's first.
 func (t *turn) begin() (first bool, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.message == nil {
-		t.pending = append(t.pending, t.opening(t.state)...)
+		t.pending = append(t.pending, t.opening()...)
+		// A message that was sent while a plan was being written settles it too.
+		next := t.state
+		if next.Plan = nil; t.state.Plan != nil {
+			defer t.publish(Changed{ID: t.conversation.id})
+		}
 		// If this fails it stays pending, and no effect can happen until it is stored.
-		if err := t.commit(t.ctx, tool.Written); err != nil {
+		if err := t.commitState(t.ctx, next); err != nil {
 			slog.Warn("could not store the start of a turn", "error", err)
 		}
 		t.publish(Started{})
 	}
-	if t.loaded {
+	if t.replaces == "" {
 		t.history = append(t.history, t.message)
 		t.notePrivate(t.message)
 	} else if err := t.load(t.ctx); err != nil { // The history has been rewound, and has the message.
@@ -175,27 +200,32 @@ func (t *turn) Act(ctx context.Context, reply *llm.Message, tried map[string]too
 		Watch: func(record tool.Record) { t.publish(toolEvent(record)) },
 	}
 	// What a replaced turn did stays done, so doing it again is a repeat.
-	for _, done := range t.state.Undone {
+	for _, done := range t.undone {
 		tried[done.Fingerprint] = cmp.Or(tried[done.Fingerprint], tool.OK)
 	}
 	if t.step != nil {
-		requests[0].Arguments, caller.Approved = t.step.Input, t.step.Fingerprint
+		requests[0].Arguments, caller.Approved, caller.ApprovedCode = t.step.Input, t.step.Fingerprint, t.step.CodeHash
 	}
 	t.mu.Unlock()
+	afterStep := t.followCode()
 	records := t.Tools.Run(ctx, caller, requests)
+	afterStep()
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.step != nil && records[0].Result.Status != tool.OK {
 		t.Approved, note = nil, strings.TrimSpace(note+" This step of the plan did not succeed, so its later calls were not run.")
 	}
-	t.step = nil
+	defer func() { t.step = nil }()
 	var wanted []string
 	used := 0
 	for i, record := range records {
 		text, cut := pageText(record, share(t.window, used, len(records)-i))
 		used += len(text)
 		answer := answerTo(reply.Calls[i], reply.Origin, record, text)
+		if t.step != nil {
+			answer.Private = cmp.Or(answer.Private, t.step.Reveals)
+		}
 		if i == len(records)-1 {
 			answer.Context = note
 		}

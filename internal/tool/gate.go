@@ -27,7 +27,8 @@ type Caller struct {
 	// Tapped means that the owner saw the whole call and tapped it, which stands for the card of a write-tier call.
 	Tapped bool
 	// Approved is the fingerprint of a call that the owner has seen in a plan, and approved with it.
-	Approved string
+	// ApprovedCode is the hash of the code that it would have run then.
+	Approved, ApprovedCode string
 	// Tried says, by fingerprint, how each earlier call of this turn last ended.
 	Tried   map[string]Status
 	Journal Journal

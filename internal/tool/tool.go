@@ -73,6 +73,8 @@ type Action struct {
 	AlwaysAsk bool
 	// Private is true where this call, unlike others of its tool, shows personal data to the model.
 	Private bool
+	// Reveals is the kind of personal data that resolving has put into the input.
+	Reveals string
 	// Notes say what the arguments stand for, such as whose number this is. A card shows them first.
 	Notes []Field
 }

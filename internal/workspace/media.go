@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"joey/internal/fault"
+	"joey/internal/tool"
 )
 
 // MaxImport is the size of the largest file that can be brought in, in bytes.
@@ -37,7 +39,7 @@ func (w *Workspace) Unused(path string) (string, error) {
 	defer func() { _ = root.Close() }()
 	extension := filepath.Ext(path)
 	stem := strings.TrimSuffix(path, extension)
-	for n := 2; w.Exists(path) == nil; n++ {
+	for n := 2; w.taken(path); n++ {
 		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 	return path, explain(path, root.MkdirAll(filepath.Dir(path), 0o700))
@@ -58,18 +60,43 @@ func (w *Workspace) Import(ctx context.Context, source, folder, outside string) 
 	if info.Size() > MaxImport {
 		return "", ErrTooLarge
 	}
-	return w.Add(ctx, filepath.Join(folder, filepath.Base(source)), io.LimitReader(file, MaxImport), outside)
+	return w.Add(ctx, folder, source, io.LimitReader(file, MaxImport), outside)
 }
 
-// Add is Write at an unused path like this one, which it returns.
-func (w *Workspace) Add(ctx context.Context, path string, content io.Reader, outside string) (string, error) {
-	w.naming.Lock()
-	defer w.naming.Unlock()
-	path, err := w.Unused(path)
-	if err == nil {
+// Add is Write at an unused path in a folder, which it returns. The name may be anything that a sender gave.
+func (w *Workspace) Add(ctx context.Context, folder, name string, content io.Reader, outside string) (string, error) {
+	for {
+		path, err := w.Unused(filepath.Join(folder, plainName(name)))
+		if err != nil {
+			return "", err
+		}
+		if _, taken := w.arriving.LoadOrStore(path, true); taken {
+			continue
+		}
+		// Another may have come and gone since the path was chosen.
+		if w.Exists(path) == nil {
+			w.arriving.Delete(path)
+			continue
+		}
 		_, err = w.Write(ctx, path, content, outside)
+		w.arriving.Delete(path)
+		return path, err
 	}
-	return path, err
+}
+
+// plainName is the last part of a name, on one line and short enough for any file system.
+func plainName(name string) string {
+	name = strings.Join(strings.FieldsFunc(filepath.Base("/"+name), unicode.IsControl), " ")
+	if strings.Trim(name, "./ ") == "" {
+		return "file"
+	}
+	extension := filepath.Ext(name)
+	return tool.Prefix(strings.TrimSuffix(name, extension), 180) + tool.Prefix(extension, 20)
+}
+
+func (w *Workspace) taken(path string) bool {
+	_, arriving := w.arriving.Load(path)
+	return arriving || w.Exists(path) == nil
 }
 
 // Open opens a file, and refuses a folder or a device. The path must be clean.

@@ -25,8 +25,8 @@ type Workspace struct {
 	Dir string
 
 	store *store.Store
-	// naming is held from the choice of an unused path until the file is there.
-	naming sync.Mutex
+	// arriving holds the paths that have been chosen for files still on their way.
+	arriving sync.Map
 }
 
 // New returns the workspace at dir, which must be absolute.

@@ -61,7 +61,7 @@ test("fallbacks keep their keys through any change, and routes come and go", asy
   await page.getByRole("radio", { name: "Routes" }).check();
   for (const position of ["first", "last"]) {
     await button(page, "Choose a model")[position]().click();
-    await choose(page, "test-large", { address: spare });
+    await choose(page, "test-large", { address: spare, key: KEY });
   }
   await expect(button(page, "Test")).toHaveCount(1);
   await inspect(page, "routes");

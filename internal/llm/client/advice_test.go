@@ -111,11 +111,12 @@ func TestEveryKindOfRetryHint(t *testing.T) {
 
 func TestOfflineIsToldFromAServerThatIsDown(t *testing.T) {
 	for cause, offline := range map[error]bool{
-		&net.DNSError{Name: "model.test", IsNotFound: true}: true,
-		os.NewSyscallError("connect", syscall.ENETUNREACH):  true,
-		os.NewSyscallError("connect", syscall.EHOSTUNREACH): true,
-		os.ErrDeadlineExceeded:                              true,
-		os.NewSyscallError("connect", syscall.ECONNREFUSED): false,
+		&net.DNSError{Name: "model.test", IsNotFound: true}:  false,
+		&net.DNSError{Name: "model.test", IsTemporary: true}: true,
+		os.NewSyscallError("connect", syscall.ENETUNREACH):   true,
+		os.NewSyscallError("connect", syscall.EHOSTUNREACH):  true,
+		os.ErrDeadlineExceeded:                               true,
+		os.NewSyscallError("connect", syscall.ECONNREFUSED):  false,
 	} {
 		c := serve(t, nil)
 		c.HTTP.Transport.(*http.Transport).DialContext = func(context.Context, string, string) (net.Conn, error) {

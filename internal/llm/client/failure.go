@@ -31,7 +31,7 @@ func (c *Client) refused(said *complaint) error {
 	failure := *c.classify(said)
 	advice := &llm.Advice{Wait: said.wait, Cause: said}
 	if failure.Code == "llm_overflow" {
-		advice.Window = said.window()
+		advice.Window, advice.Bulky = said.window(), said.status == http.StatusRequestEntityTooLarge
 	}
 	failure.Cause = advice
 	return &failure
@@ -139,11 +139,13 @@ func (c *Client) unreachable(ctx context.Context, err error) error {
 	}
 }
 
-// isOffline is false for a refused connection: someone was there to refuse it.
+// isOffline is false for a refused connection or an unknown name: someone was there to say so.
 func isOffline(err error) bool {
-	_, lookup := errors.AsType[*net.DNSError](err)
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return !lookup.IsNotFound
+	}
 	dial, isOperation := errors.AsType[*net.OpError](err)
-	return lookup || isOperation && dial.Op == "dial" && dial.Timeout() ||
+	return isOperation && dial.Op == "dial" && dial.Timeout() ||
 		errors.Is(err, syscall.ENETUNREACH) || errors.Is(err, syscall.EHOSTUNREACH) || errors.Is(err, syscall.ENETDOWN)
 }
 

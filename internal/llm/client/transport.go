@@ -94,7 +94,10 @@ func (c *Client) receive(ctx context.Context, out outgoing, decode wire.Decoder,
 	if err != nil {
 		return err
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer func() {
+		reply.Abandoned = ctx.Err() != nil
+		_ = response.Body.Close()
+	}()
 	stream, split := io.LimitReader(response.Body, maxReply), serverEvents
 	switch kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")); {
 	case kind == "text/html":

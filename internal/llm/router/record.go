@@ -1,6 +1,7 @@
 package router
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -19,9 +20,10 @@ type record struct {
 	// A model that is cooling is asked last. Before notBefore, which its provider named, it is not asked.
 	coolsUntil, notBefore time.Time
 	lastFailure           error
-	// window and blind are what it has said of itself in refusing.
-	window int
-	blind  bool
+	// window and blind are what it has said of itself in refusing. A server may be restarted with a larger window.
+	window      int
+	windowUntil time.Time
+	blind       bool
 }
 
 func (r *Router) recordOf(target llm.Target) record {
@@ -39,6 +41,11 @@ func hasCode(err error, codes ...string) bool {
 	return err != nil && slices.Contains(codes, fault.From(err).Code)
 }
 
+// windowShown is the context that an overflow names, or else a guess at it.
+func windowShown(request llm.Request, overflow error) int {
+	return max(cmp.Or(llm.AdviceIn(overflow).Window, request.Tokens()*3/4), leastWindow)
+}
+
 // note learns from how an attempt ended.
 func (r *Router) note(target llm.Target, request llm.Request, err error) {
 	r.mu.Lock()
@@ -47,13 +54,11 @@ func (r *Router) note(target llm.Target, request llm.Request, err error) {
 	seen, advice, now := r.records[target.Endpoint], llm.AdviceIn(err), time.Now().Round(0)
 	switch {
 	case err == nil:
-		seen = record{window: seen.window, blind: seen.blind}
+		seen = record{window: seen.window, windowUntil: seen.windowUntil, blind: seen.blind}
 	case hasCode(err, "llm_no_vision"):
 		seen.blind = true
-	case hasCode(err, "llm_overflow") && advice.Window > 0:
-		seen.window = max(advice.Window, leastWindow)
-	case hasCode(err, "llm_overflow"):
-		seen.window = max(request.Tokens()*3/4, leastWindow)
+	case hasCode(err, "llm_overflow") && (advice.Window > 0 || !advice.Bulky):
+		seen.window, seen.windowUntil = windowShown(request, err), now.Add(time.Hour)
 	case hasCode(err, "llm_key", "llm_quota", "llm_not_found", "llm_not_an_api", "llm_certificate"):
 		seen.coolsUntil, seen.lastFailure = now.Add(longestCooling), err
 	case hasCode(err, "llm_rate_limit", "llm_server", "llm_stream_broken", "llm_stalled", "llm_unreachable") && !advice.Offline:

@@ -40,6 +40,10 @@ type Router struct {
 
 	mu      sync.Mutex
 	records map[llm.Endpoint]record
+
+	money sync.Mutex
+	// reserved is the likely cost, in dollars, of the calls under way.
+	reserved float64
 }
 
 // New returns a router.
@@ -58,9 +62,11 @@ func (r *Router) client(target llm.Target) *client.Client {
 
 // call makes one attempt on one model.
 func (r *Router) call(ctx context.Context, target llm.Target, request llm.Request, onDelta func(llm.Delta)) (*llm.Message, error) {
-	if err := r.admit(ctx, target, request); err != nil {
+	done, err := r.admit(ctx, target, request)
+	if err != nil {
 		return &llm.Message{Role: llm.Assistant}, err
 	}
+	defer done()
 	request.Sampling = request.Sampling.Over(r.options.Config.Get().LLM.Models[target.Origin()].Sampling)
 	request.NoImages = r.blind(target, request.Route)
 	var model llm.Model = r.client(target)

@@ -92,9 +92,11 @@ func (r *Router) Embed(ctx context.Context, request llm.Request, texts []string)
 }
 
 func (r *Router) embed(ctx context.Context, target llm.Target, request llm.Request, texts []string) ([][]float32, error) {
-	if err := r.admit(ctx, target, request); err != nil {
+	done, err := r.admit(ctx, target, request)
+	if err != nil {
 		return nil, err
 	}
+	defer done()
 	vectors, used, err := r.client(target).Embed(ctx, texts)
 	r.charge(ctx, target, request, &used)
 	return vectors, err
@@ -104,12 +106,14 @@ func (r *Router) embed(ctx context.Context, target llm.Target, request llm.Reque
 func (r *Router) Transcribe(ctx context.Context, request llm.Request, fileName string, audio []byte) (string, error) {
 	request.Route = llm.Speech
 	target, err := r.only(ctx, request)
-	if err == nil {
-		err = r.admit(ctx, target, request)
-	}
 	if err != nil {
 		return "", err
 	}
+	done, err := r.admit(ctx, target, request)
+	if err != nil {
+		return "", err
+	}
+	defer done()
 	text, err := r.client(target).Transcribe(ctx, fileName, audio)
 	if used := llm.Estimate(0, len(text)); err == nil {
 		if !isFree(target) {

@@ -54,7 +54,7 @@ func (e *errand) run(ctx context.Context) error {
 		switch {
 		case e.offline(chain) && time.Since(began) < longestOffline:
 			pause, offline = min(time.Second<<min(offline, 6), 30*time.Second), offline+1
-			e.out.tell("offline", "This device is offline. The message waits, and goes once it is back.")
+			e.out.tell("offline", fmt.Sprintf("%s cannot be reached while this device is offline, so the message waits.", chain[0].Recipient()))
 		case worthIt && tries < len(retries):
 			pause, tries = max(pause, retries[tries]), tries+1
 			e.out.tell("retry", fmt.Sprintf("%s Trying again in %v.", fault.From(e.failures[chain[0].Endpoint]).Message, max(pause.Round(time.Second), time.Second)))
@@ -81,16 +81,35 @@ func (e *errand) round(ctx context.Context, chain []llm.Target, thrift string) (
 		}
 		e.explain(chain, target, thrift)
 		err := e.attempt(ctx, target)
-		if hasCode(err, "llm_no_vision") && e.request.Route != llm.Vision && !seen.blind {
+		// One picture that a provider will not take would otherwise fail every later request too.
+		if hasCode(err, "llm_no_vision", "llm_refused") && e.showsPictures(target) {
+			if hasCode(err, "llm_refused") {
+				e.out.detour = strings.TrimSpace(e.out.detour + " " + fault.From(err).Message + " It was asked again without the pictures.")
+			}
 			target.Facts.Vision = new(false)
 			err = e.attempt(ctx, target)
 		}
-		if err == nil || ctx.Err() != nil || errors.Is(err, llm.ErrCutOff) || hasCode(err, "llm_overflow") && e.request.CanShrink {
+		if hasCode(err, "llm_overflow") && e.request.CanShrink {
+			return true, e.overflowed(target, err)
+		}
+		if err == nil || ctx.Err() != nil || errors.Is(err, llm.ErrCutOff) {
 			return true, err
 		}
 		e.failures[target.Endpoint] = err
 	}
 	return false, nil
+}
+
+func (e *errand) showsPictures(target llm.Target) bool {
+	return e.request.Route != llm.Vision && !e.blind(target, e.request.Route) &&
+		slices.ContainsFunc(e.request.Messages, func(m *llm.Message) bool { return len(m.Images) > 0 })
+}
+
+// overflowed advises the size to shrink to, since the model that was reached may not be the one that the request was cut for.
+func (e *errand) overflowed(target llm.Target, err error) error {
+	problem := *fault.From(err)
+	problem.Cause = &llm.Advice{Window: min(windowShown(e.request, err), target.Window), Cause: problem.Cause}
+	return &problem
 }
 
 func (e *errand) attempt(ctx context.Context, target llm.Target) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"joey/internal/config"
 	"joey/internal/fault"
@@ -47,7 +48,9 @@ func (r *Router) Target(endpoint llm.Endpoint) llm.Target {
 	preset, _ := llm.FindProvider(endpoint.Provider)
 	target.Window = cmp.Or(own.Context, min(cmp.Or(target.Facts.Context, usualWindow), cmp.Or(preset.Window, mostWindow)))
 	seen := r.recordOf(target)
-	target.Window = min(target.Window, cmp.Or(seen.window, target.Window))
+	if time.Now().Before(seen.windowUntil) {
+		target.Window = min(target.Window, seen.window)
+	}
 	if seen.blind {
 		target.Facts.Vision = new(false)
 	}
@@ -105,7 +108,9 @@ func (r *Router) chain(ctx context.Context, request llm.Request) (targets []llm.
 	case llm.Embedding, llm.Speech:
 		endpoints = []llm.Endpoint{own}
 	case llm.Summary:
-		endpoints = slices.Insert(endpoints, 0, own, cheap)
+		endpoints = slices.Insert(slices.Insert(endpoints, 1, cheap), 0, own)
+	case llm.Cheap: // A conversation may have been given its model to keep it from the others.
+		endpoints = slices.Insert(endpoints, 1, own)
 	default:
 		endpoints = slices.Insert(endpoints, 0, own)
 	}
@@ -118,12 +123,10 @@ func (r *Router) chain(ctx context.Context, request llm.Request) (targets []llm.
 		}
 	}
 	// The cheap model may not see, hear or embed.
-	if cheap.Model != "" && slices.Contains([]llm.Route{llm.Main, llm.Cheap, llm.Summary}, request.Route) && r.overBudget(ctx) {
-		first := r.Target(cheap)
-		free := slices.DeleteFunc(targets, func(t llm.Target) bool { return !isFree(t) || t.Endpoint == first.Endpoint })
-		return slices.Insert(free, 0, first), "Today's budget is spent, so the cheap model answers."
+	if len(targets) == 0 || !slices.Contains([]llm.Route{llm.Main, llm.Cheap, llm.Summary}, request.Route) || !r.overBudget(ctx) {
+		return targets, ""
 	}
-	return targets, ""
+	return r.thrifty(targets, cheap)
 }
 
 // blind reports whether pictures are kept from a model. One that may not see gets them unless a vision route can look for it.

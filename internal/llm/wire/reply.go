@@ -22,6 +22,8 @@ type Reply struct {
 	Finish string
 	// Ended means that the reply is whole, and Closed that no event follows.
 	Ended, Closed bool
+	// Abandoned means that the provider had taken the request up when we left, and so charges for the prompt.
+	Abandoned bool
 
 	text, reasoning strings.Builder
 	markup          thinkMarkup
@@ -72,7 +74,7 @@ func (r *Reply) Message(origin string, sent *Body) *llm.Message {
 		received += len(call.Name) + len(call.Arguments)
 	}
 	usage, output := &message.Usage, llm.Estimate(0, received).OutputTokens
-	if usage.InputTokens == 0 && received > 0 {
+	if usage.InputTokens == 0 && (received > 0 || r.Abandoned) {
 		usage.InputTokens, usage.Estimated = sent.Tokens(), true
 	}
 	// The count of a stream that broke off is the one from its start.

@@ -17,20 +17,21 @@ import (
 )
 
 type kit struct {
-	router *router.Router
-	space  *workspace.Workspace
-	store  *store.Store
+	router   *router.Router
+	space    *workspace.Workspace
+	store    *store.Store
+	sessions *session.Service
 }
 
 // Tools returns the tools.
-func Tools(models *router.Router, space *workspace.Workspace, database *store.Store) []*tool.Tool {
-	k := kit{models, space, database}
+func Tools(models *router.Router, space *workspace.Workspace, database *store.Store, sessions *session.Service) []*tool.Tool {
+	k := kit{models, space, database, sessions}
 	return []*tool.Tool{k.analyze(), k.transcribe(), k.refresh()}
 }
 
 // disclosing is a request that the caller pays for, and that puts this kind of private data on record.
 func (k kit) disclosing(ctx context.Context, caller tool.Caller, kind string) llm.Request {
-	return llm.Request{SessionID: caller.SessionID, Sending: func(provider string) error {
+	return llm.Request{SessionID: caller.SessionID, First: k.sessions.ModelOf(ctx, caller.SessionID), Sending: func(provider string) error {
 		return k.store.Write(ctx, privacy.Disclose(caller.SessionID, kind, provider))
 	}}
 }

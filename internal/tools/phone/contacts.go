@@ -159,7 +159,10 @@ func (k kit) updateContact() *tool.Tool {
 				return tool.Action{}, err
 			}
 			in.Contact, in.copies = chosen.Name, slices.DeleteFunc(entries, func(entry termux.Entry) bool { return !entry.IsCopyOf(chosen) })
-			return tool.Action{Summary: "Change the contact " + short(chosen.Name), Notes: []tool.Field{{Name: "present_number", Value: chosen.Number}}}, nil
+			return tool.Action{
+				Summary: "Change the contact " + short(chosen.Name), Notes: []tool.Field{{Name: "present_number", Value: chosen.Number}},
+				Identity: string(tool.JSON(in)) + chosen.Number, // A namesake is another call.
+			}, nil
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in updateContactInput) (*outcome, error) {
 			var failures []error

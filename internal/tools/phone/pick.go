@@ -128,6 +128,9 @@ func (k kit) find(ctx context.Context, caller tool.Caller, verb string, r *recip
 		r.To, r.name, name = number, contact.Name, contact.Name
 	}
 	action := tool.Action{Summary: verb + " " + r.To, Subject: r.To, Identity: r.To, Private: r.name != ""}
+	if action.Private {
+		action.Reveals = privateContacts
+	}
 	if name != "" {
 		action.Summary, action.Notes = fmt.Sprintf("%s %s (%s)", verb, short(name), r.To), []tool.Field{{Name: "contact", Value: name}}
 	}

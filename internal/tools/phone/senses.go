@@ -72,7 +72,7 @@ func (k kit) photograph() *tool.Tool {
 			photo := &captured{}
 			if err := k.Phone.Photograph(ctx, in.Camera, func(jpeg io.Reader, size int64) (err error) {
 				photo.Size = size
-				photo.Path, err = k.Workspace.Add(ctx, k.dated("photos", ".jpg"), jpeg, "")
+				photo.Path, err = k.Workspace.Add(ctx, "photos", k.dated("", ".jpg"), jpeg, "")
 				return err
 			}); err != nil {
 				return nil, err

@@ -855,7 +855,7 @@ export interface components {
         Budget: {
             /**
              * Format: double
-             * @description No call is made that would take a day past this, and none to a model whose price is unknown.
+             * @description No paid call starts that would take a day past this, as far as [Joey can count](models.md#the-bill).
              */
             ceiling_usd?: number;
             /**
@@ -1557,7 +1557,7 @@ export interface components {
             fields: components["schemas"]["Field"][];
             input: unknown;
             name: string;
-            /** @description Why it cannot run. Approving leaves it out */
+            /** @description Why approving does not cover it */
             problem?: string;
             /** @enum {string} */
             risk?: "safe" | "write" | "danger";

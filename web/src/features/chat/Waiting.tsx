@@ -6,10 +6,10 @@ type Status = NonNullable<Turn["status"]>;
 
 /** Where the daemon's own sentence names a model or a cause, it is shown too. */
 const words: Record<Status["code"], [LucideIcon, Phrase, detailed?: true]> = {
-  offline: [WifiOff, "The phone is offline. Your message waits, and goes once it is back."],
+  offline: [WifiOff, "The phone is offline. Your message waits, and goes once it is back.", true],
   retry: [RotateCw, "The model did not answer. Trying again…", true],
   fallback: [Route, "Asking another model…", true],
-  budget: [PiggyBank, "Saving money: asking the cheap model…", true],
+  budget: [PiggyBank, "Today's budget is spent.", true],
   summarising: [FoldVertical, "Summarising the older messages to make room…"],
 };
 

@@ -38,7 +38,7 @@ export const chat = {
   "The phone is offline. Your message waits, and goes once it is back.": "手机已离线。消息会等待，恢复网络后自动发送。",
   "The model did not answer. Trying again…": "模型没有回答，正在重试…",
   "Asking another model…": "正在改问另一个模型…",
-  "Saving money: asking the cheap model…": "为节省费用，正在改问经济模型…",
+  "Today's budget is spent.": "今天的预算已用完。",
   "Summarising the older messages to make room…": "正在总结较早的消息以腾出空间…",
   "Model and sampling": "模型与采样",
   "Model for this conversation": "本对话的模型",
@@ -62,7 +62,7 @@ export const chat = {
   "Approving runs exactly these calls, in order. Anything else asks as usual.":
     "批准后只会按顺序执行这些调用，其他操作仍照常询问。",
   "This plan has no calls yet. Each will ask as usual.": "这个计划还没有具体调用，每项操作仍照常询问。",
-  "This call cannot run, and will be left out.": "这项调用无法执行，将被跳过。",
+  "This call cannot run as planned. Approving stops before it.": "这项调用无法按计划执行。批准后只执行它之前的调用。",
   "You approved the plan": "你已批准计划",
   "you approved its plan": "你已批准其计划",
   Steps: "步骤",

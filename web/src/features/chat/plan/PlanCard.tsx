@@ -24,7 +24,7 @@ function Call({ call, position }: { call: Schemas["PlanCall"]; position: number 
         <p class="callout bad">
           <CircleAlert />
           <span class="explanation">
-            {t("This call cannot run, and will be left out.")}
+            {t("This call cannot run as planned. Approving stops before it.")}
             <small lang="en">{call.problem}</small>
           </span>
         </p>
