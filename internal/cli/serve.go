@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +25,7 @@ func serveCommand(g *globals) *cobra.Command {
 			if options.Home, err = g.home(); err != nil {
 				return err
 			}
-			options.Mock = g.mock
+			options.Mock, runtime.MemProfileRate = g.mock, 0 // Nothing reads the heap profile.
 			slog.SetDefault(options.Home.Logger(os.Stderr, options.Redactor))
 			if android.FromPlayStore() {
 				slog.Warn("The Play Store's Termux lets Joey start no programs and has no SMS. Install Termux from F-Droid or GitHub.")
@@ -32,6 +34,8 @@ func serveCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// A heap this small is cheap to collect, and one that grows less leaves fewer half-empty pages behind.
+			debug.SetGCPercent(50)
 			slog.Info("started", "version", version, "port", daemon.Port, "lan", options.LAN, "mock", options.Mock)
 			defer slog.Info("stopped")
 
