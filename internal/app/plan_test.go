@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"joey/internal/app"
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
 )
@@ -120,4 +121,18 @@ func TestAMessageQueuedBehindAPlanSettlesIt(t *testing.T) {
 	id := planning.Until("plan").Text("id")
 	queued.Ends("end_turn")
 	d.Try("POST /api/sessions/"+planning.Session+"/plans/"+id+"/approve", nil).Is("code", "no_such_plan")
+}
+
+func TestAPlanWaitsThroughARestartAndNeverResumesAfterOne(t *testing.T) {
+	t.Parallel()
+	options := app.Options{Home: app.Home(t.TempDir()), Path: "/usr/bin:/bin"}
+	d := startWith(t, options)
+	_, session, path := d.planned("shell_exec", `{"command":"sleep 60"}`, "file_write", `{"path":"a","content":"b"}`)
+	d.stop()
+	d = startWith(t, options)
+	d.Open("POST "+path+"/approve", nil).Until("tool_start")
+	d.stop()
+	d = startWith(t, options)
+	d.Send(session, "hello").Ends("end_turn")
+	d.Do("POST /api/tools/file_list", nil).Is("data.total", 0)
 }
