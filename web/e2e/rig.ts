@@ -140,6 +140,7 @@ export const desktop = {
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 export async function say(page, text) {
+  await expect(page.locator("dialog[open]")).toHaveCount(0);
   await page.locator("textarea").fill(text);
   await page.locator(".send").click();
   await expect(page.locator(".prompt").last()).toHaveText(text);
