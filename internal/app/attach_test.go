@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"io"
 	"net/url"
 	"slices"
 	"strings"
@@ -67,4 +68,16 @@ func TestAConversationsOwnModelAlsoLooksAndAnswersCompactly(t *testing.T) {
 		t.Errorf("other models got %d requests", asked)
 	}
 	d.Try("POST /api/chat", object{"message": "a", "settings": object{"model": object{"provider": "groq"}}}).Is("code", "session_model")
+}
+
+func TestASlowUploadHoldsUpNoOtherAndKeepsItsName(t *testing.T) {
+	d, slow := parallel(t), make(chan string)
+	body, sender := io.Pipe()
+	go func() { slow <- d.Try("POST /api/uploads?name=a.txt", body).Text("path") }()
+	// This is more than the sockets hold, so the daemon is reading once it has been taken.
+	_, err := sender.Write(make([]byte, 32<<20))
+	must(t, err)
+	quick := d.upload("a.txt", []byte("x"))
+	must(t, sender.Close())
+	equal(t, []string{<-slow, quick}, "uploads/a.txt", "uploads/a-2.txt")
 }

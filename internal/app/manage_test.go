@@ -1,8 +1,10 @@
 package app_test
 
 import (
+	"bytes"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"joey/internal/llm/chattest"
@@ -83,4 +85,19 @@ func TestRegeneratingNeverRepeatsATextUnasked(t *testing.T) {
 		queued.Ends("end_turn")
 	}
 	equal(t, did(t, phone, "termux-sms-send"), "5550100")
+}
+
+func TestAnEditThatRacesAMessageIsSentOnce(t *testing.T) {
+	d := parallel(t)
+	for range 60 {
+		session := d.chat(object{"message": "first"})
+		edit := object{"session_id": session, "message": "edited", "replace": d.Transcript(session).Text("items.0.turn_id")}
+		var senders sync.WaitGroup
+		senders.Go(func() { d.Try("POST /api/chat", edit) })
+		senders.Go(func() { d.Try("POST /api/chat", object{"session_id": session, "message": "other"}) })
+		senders.Wait()
+		if sent := d.model.Latest().Body; bytes.Count(sent, []byte("edited")) > 1 {
+			t.Fatalf("the model got %s", sent)
+		}
+	}
 }
