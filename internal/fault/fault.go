@@ -4,6 +4,7 @@ package fault
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -56,8 +57,8 @@ func From(err error) *Error {
 	}
 }
 
-// Is reports whether err is a fault with this code.
-func Is(err error, code string) bool { return err != nil && From(err).Code == code }
+// Is reports whether err is a fault with one of these codes.
+func Is(err error, codes ...string) bool { return err != nil && slices.Contains(codes, From(err).Code) }
 
 // DiskFull describes a write that the storage refused.
 func DiskFull(cause error) *Error {

@@ -2,7 +2,6 @@ package router
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"joey/internal/fault"
@@ -34,11 +33,7 @@ func (r *Router) recordOf(target llm.Target) record {
 
 // transient failures may pass if the same model is asked again.
 func transient(err error) bool {
-	return hasCode(err, "llm_rate_limit", "llm_server", "llm_unreachable", "llm_stream_broken", "llm_empty", "llm_bad_call")
-}
-
-func hasCode(err error, codes ...string) bool {
-	return err != nil && slices.Contains(codes, fault.From(err).Code)
+	return fault.Is(err, "llm_rate_limit", "llm_server", "llm_unreachable", "llm_stream_broken", "llm_empty", "llm_bad_call")
 }
 
 // windowShown is the context that an overflow names, or else a guess at it.
@@ -55,13 +50,13 @@ func (r *Router) note(target llm.Target, request llm.Request, err error) {
 	switch {
 	case err == nil:
 		seen = record{window: seen.window, windowUntil: seen.windowUntil, blind: seen.blind}
-	case hasCode(err, "llm_no_vision"):
+	case fault.Is(err, "llm_no_vision"):
 		seen.blind = true
-	case hasCode(err, "llm_overflow") && (advice.Window > 0 || !advice.Bulky):
+	case fault.Is(err, "llm_overflow") && (advice.Window > 0 || !advice.Bulky):
 		seen.window, seen.windowUntil = windowShown(request, err), now.Add(time.Hour)
-	case hasCode(err, "llm_key", "llm_quota", "llm_not_found", "llm_not_an_api", "llm_certificate"):
+	case fault.Is(err, "llm_key", "llm_quota", "llm_not_found", "llm_not_an_api", "llm_certificate"):
 		seen.coolsUntil, seen.lastFailure = now.Add(longestCooling), err
-	case hasCode(err, "llm_rate_limit", "llm_server", "llm_stream_broken", "llm_stalled", "llm_unreachable") && !advice.Offline:
+	case fault.Is(err, "llm_rate_limit", "llm_server", "llm_stream_broken", "llm_stalled", "llm_unreachable") && !advice.Offline:
 		cooling := min(firstCooling<<min(seen.failures, 5), longestCooling)
 		if advice.Wait > 0 {
 			cooling, seen.notBefore = advice.Wait, now.Add(advice.Wait)

@@ -82,14 +82,14 @@ func (e *errand) round(ctx context.Context, chain []llm.Target, thrift string) (
 		e.explain(chain, target, thrift)
 		err := e.attempt(ctx, target)
 		// One picture that a provider will not take would otherwise fail every later request too.
-		if hasCode(err, "llm_no_vision", "llm_refused") && e.showsPictures(target) {
-			if hasCode(err, "llm_refused") {
+		if fault.Is(err, "llm_no_vision", "llm_refused") && e.showsPictures(target) {
+			if fault.Is(err, "llm_refused") {
 				e.out.detour = strings.TrimSpace(e.out.detour + " " + fault.From(err).Message + " It was asked again without the pictures.")
 			}
 			target.Facts.Vision = new(false)
 			err = e.attempt(ctx, target)
 		}
-		if hasCode(err, "llm_overflow") && e.request.CanShrink {
+		if fault.Is(err, "llm_overflow") && e.request.CanShrink {
 			return true, e.overflowed(target, err)
 		}
 		if err == nil || ctx.Err() != nil || errors.Is(err, llm.ErrCutOff) {
@@ -154,7 +154,7 @@ func (e *errand) offline(chain []llm.Target) (offline bool) {
 		switch failure := e.failures[target.Endpoint]; {
 		case llm.AdviceIn(failure).Offline:
 			offline = true
-		case target.BaseURL == "" && failure != nil && fault.From(failure).Kind == fault.Upstream && !hasCode(failure, "llm_unreachable"):
+		case target.BaseURL == "" && failure != nil && fault.From(failure).Kind == fault.Upstream && !fault.Is(failure, "llm_unreachable"):
 			return false
 		}
 	}

@@ -53,8 +53,8 @@ type captured struct {
 	Outcome string `json:"outcome,omitempty"`
 }
 
-func (k kit) dated(folder, extension string) string {
-	return filepath.Join(folder, k.Now().Format("2006-01-02_15-04-05")+extension)
+func (k kit) dated(extension string) string {
+	return k.Now().Format("2006-01-02_15-04-05") + extension
 }
 
 type photoInput struct {
@@ -72,7 +72,7 @@ func (k kit) photograph() *tool.Tool {
 			photo := &captured{}
 			if err := k.Phone.Photograph(ctx, in.Camera, func(jpeg io.Reader, size int64) (err error) {
 				photo.Size = size
-				photo.Path, err = k.Workspace.Add(ctx, "photos", k.dated("", ".jpg"), jpeg, "")
+				photo.Path, err = k.Workspace.Add(ctx, "photos", k.dated(".jpg"), jpeg, "")
 				return err
 			}); err != nil {
 				return nil, err
@@ -97,7 +97,7 @@ func (k kit) record() *tool.Tool {
 			return says("Record the microphone for %v", seconds(in.Seconds))
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in recordInput) (*captured, error) {
-			path, err := k.Workspace.Unused(k.dated("recordings", ".m4a"))
+			path, err := k.Workspace.Unused("recordings/" + k.dated(".m4a"))
 			recording, file := &captured{Path: path}, filepath.Join(k.Workspace.Dir, path)
 			if err == nil && in.Seconds > awaited {
 				recording.Outcome, err = "still recording", k.Phone.StartRecording(ctx, file, seconds(in.Seconds))
