@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"joey/internal/app"
+	"joey/internal/fault/faulttest"
+	"joey/internal/llm"
 	"joey/internal/llm/chattest"
 	"joey/internal/server/apitest"
 )
@@ -225,4 +227,17 @@ func TestCallsAtOnceShareTheCeilingAndAStoppedOneIsBilled(t *testing.T) {
 	d.model.Otherwise(chattest.Reply{Hold: make(chan struct{})})
 	d.Send("", "c").Ends("error").All("error").Is("0.code", "llm_stalled")
 	d.Get("/api/cost").Is("lifetime.priced_calls", 2)
+}
+
+func TestEmbeddingsGoByTheirOwnRouteAndOnTheBill(t *testing.T) {
+	d, embedder := parallel(t), chattest.StartAs(t, "openai")
+	_, err := d.Server.Router.Embed(t.Context(), llm.Request{}, []string{"a"})
+	faulttest.Want(t, err, "llm_route_unset")
+
+	d.set("llm", object{"routes": object{"embedding": named(embedder, "vectors")}})
+	vectors, err := d.Server.Router.Embed(t.Context(), llm.Request{Job: "index"}, []string{"a", "b"})
+	if must(t, err); len(vectors) != 2 || len(vectors[0]) == 0 {
+		t.Errorf("got %v", vectors)
+	}
+	d.Get("/api/cost").Is("models.0.name", "openai/scripted-vectors").Is("jobs.0.name", "index").Is("jobs.0.unpriced_calls", 1)
 }
