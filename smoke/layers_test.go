@@ -13,8 +13,8 @@ var layers = [][]string{
 	{"server", "telegram", "mcp"},
 	{"tools"},
 	{"session"},
-	{"agent", "approval", "audit", "access", "usage", "schedule", "memory", "skill", "companion", "fleet", "backup", "doctor", "notify", "privacy"},
-	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "service", "picture", "netguard", "browser", "llm/"},
+	{"agent", "approval", "audit", "access", "usage", "schedule", "memory", "skill", "companion", "fleet", "backup", "doctor", "notify", "privacy", "snapshot", "project", "background"},
+	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "service", "picture", "netguard", "browser", "git", "jupyter", "llm/"},
 	{"tool", "llm", "fault"},
 }
 

@@ -116,7 +116,7 @@ func (a *App) start(ctx context.Context) error {
 	if a.clock, err = wallclock.New(); err != nil {
 		return err
 	}
-	if err := a.wire(ctx, home.Device(runner), settings); err != nil {
+	if err := a.wire(ctx, home.Device(runner), settings, vault); err != nil {
 		return err
 	}
 	// Last, so that a start that fails leaves the news of a kill for one that does not.

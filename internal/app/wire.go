@@ -20,6 +20,7 @@ import (
 	"joey/internal/llm/scripted"
 	"joey/internal/notify"
 	"joey/internal/proc"
+	"joey/internal/secret"
 	"joey/internal/server"
 	"joey/internal/service"
 	"joey/internal/session"
@@ -30,7 +31,6 @@ import (
 	"joey/internal/tools/meta"
 	"joey/internal/tools/models"
 	"joey/internal/tools/phone"
-	"joey/internal/tools/shell"
 	"joey/internal/usage"
 	"joey/internal/workspace"
 	"joey/web"
@@ -42,8 +42,17 @@ const (
 	mockPace  = 12 * time.Millisecond
 )
 
+// parts are what a feature is wired to. It adds its tools, and what its routes need.
+type parts struct {
+	server.Options
+	device Device
+	space  *workspace.Workspace
+	vault  *secret.Vault
+	tools  []*tool.Tool
+}
+
 // wire connects the parts, and recovers what the last daemon left open.
-func (a *App) wire(ctx context.Context, device Device, settings *config.File) error {
+func (a *App) wire(ctx context.Context, device Device, settings *config.File, vault *secret.Vault) error {
 	redact, events := a.options.Redactor.Redact, event.NewLog()
 	zone := &android.Zone{Configured: func() string { return settings.Get().Identity.Timezone }}
 	if android.Native {
@@ -83,10 +92,21 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File) er
 		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Models: routes, Workspace: space,
 		Confirm: gate.Confirm, Config: settings.Get, Now: zone.Now, Working: working,
 	})
+	p := &parts{device: device, space: space, vault: vault, Options: server.Options{
+		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
+		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
+		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: routes, Redact: redact,
+		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, OnSettings: a.wakeLock.Refresh,
+	}}
+	for _, wire := range []func(context.Context, *parts) error{a.wireShell, a.wireSnapshots, a.wireGit, a.wirePython, a.wireProjects} {
+		if err := wire(ctx, p); err != nil {
+			return err
+		}
+	}
 	if err := a.Tools.Add(slices.Concat(
 		meta.Tools(a.Tools, log, gate, session.LargestPage),
 		files.Tools(space),
-		[]*tool.Tool{shell.Tool(device.Runner, space)},
+		p.tools,
 		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
 		health.Tools(doctor, a.wakeLock.Held),
 		meta.TodoTools(a.sessions),
@@ -98,12 +118,7 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File) er
 		defer routes.Close()
 		return a.sessions.Close()
 	})
-	a.Server = server.New(server.Options{
-		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
-		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
-		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: routes, Redact: redact,
-		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, OnSettings: a.wakeLock.Refresh,
-	})
+	a.Server = server.New(p.Options)
 
 	if err := errors.Join(a.store.Write(ctx, workspace.Recover), log.Recover(ctx)); err != nil {
 		return err

@@ -74,10 +74,10 @@ func lastingTerms(caller tool.Caller, calls []*tool.Call, reasons []string) []Te
 	var all []Terms
 	for i, call := range calls {
 		terms := Terms{Tool: call.Name, Effect: Allow}
-		if needsPin(caller, call.Tool) {
+		if needsPin(caller, call) {
 			terms.Subject, terms.codeHash = call.Action.Subject, call.Action.CodeHash
 		}
-		if needsPin(caller, call.Tool) && terms.Subject == "" || slices.Contains([]string{forAlways, forRule, forMaybeDone, forRepeat}, reasons[i]) {
+		if needsPin(caller, call) && terms.Subject == "" || slices.Contains([]string{forAlways, forRule, forMaybeDone, forRepeat}, reasons[i]) {
 			return nil
 		}
 		if !slices.Contains(all, terms) {

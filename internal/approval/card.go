@@ -36,6 +36,7 @@ type CardCall struct {
 	ID      string       `json:"id"`
 	Summary string       `json:"summary"`
 	Fields  []tool.Field `json:"fields"`
+	Diff    string       `json:"diff,omitempty" doc:"What it would change in a file, as a unified diff"`
 }
 
 // Reason is one cause of a card.
@@ -59,7 +60,7 @@ func newCard(caller tool.Caller, calls []*tool.Call, reasons []string, expires t
 	var summaries []string
 	var inputs [][]byte
 	for _, call := range calls {
-		card.Calls = append(card.Calls, CardCall{ID: call.ID, Summary: call.Summary, Fields: Fields(call.Action, call.Input)})
+		card.Calls = append(card.Calls, CardCall{ID: call.ID, Summary: call.Summary, Fields: Fields(call.Action, call.Input), Diff: tool.Visible(call.Action.Diff)})
 		summaries, inputs = append(summaries, call.Summary), append(inputs, call.Input)
 	}
 	card.Summary = strings.Join(summaries, "; ")

@@ -124,7 +124,7 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 	reason := forTier
 	for _, grant := range grants {
 		pinned := grant.Subject != ""
-		if pinned && grant.CodeHash != call.Action.CodeHash || !pinned && needsPin(caller, call.Tool) {
+		if pinned && grant.CodeHash != call.Action.CodeHash || !pinned && needsPin(caller, call) {
 			continue
 		}
 		if used, err := use(ctx, grant); err != nil {
@@ -149,8 +149,8 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 }
 
 // needsPin reports whether only a grant for one subject can allow a call.
-func needsPin(caller tool.Caller, t *tool.Tool) bool {
-	return t.Risk == tool.Danger || steered(caller, t)
+func needsPin(caller tool.Caller, call *tool.Call) bool {
+	return call.Risk == tool.Danger || call.Risk != call.Tool.Risk || steered(caller, call.Tool)
 }
 
 // Forbids implements tool.Gate.

@@ -31,6 +31,8 @@ type Settings struct {
 	Server      Server      `json:"server,omitzero" required:"false"`
 	Identity    Identity    `json:"identity,omitzero" required:"false"`
 	Budget      Budget      `json:"budget,omitzero" required:"false"`
+	Workspace   Workspace   `json:"workspace,omitzero" required:"false"`
+	Python      Python      `json:"python,omitzero" required:"false"`
 	Power       Power       `json:"power,omitzero" required:"false"`
 }
 
@@ -142,6 +144,7 @@ func (c Config) WithDefaults() Config {
 	c.LLM.Timeout = cmp.Or(c.LLM.Timeout, 180)
 	c.Permissions.Mode = cmp.Or(c.Permissions.Mode, Approve)
 	c.Power.WakeLock = cmp.Or(c.Power.WakeLock, WakeAuto)
+	c.Workspace = c.Workspace.withDefaults()
 	c.Agent.MaxSteps = cmp.Or(c.Agent.MaxSteps, 15)
 	c.Server.ApprovalTimeout = cmp.Or(c.Server.ApprovalTimeout, 120)
 	return c

@@ -32,6 +32,7 @@ var eventKinds = []struct {
 	{approval.Settled{}, "A card was answered, expired or withdrawn."},
 	{approval.Question{}, "A question waits for the owner."},
 	{approval.QuestionSettled{}, "A question no longer waits."},
+	{session.ToolOutput{}, "A running call has printed something."},
 	{session.ToolResult{}, "A call has ended."},
 	{session.Remark{}, "The turn is ending early, and this is why."},
 	{session.Failure{}, "The turn has failed: the cause and the fix."},

@@ -55,6 +55,10 @@ type Options struct {
 	Notify    *notify.Centre
 	Doctor    *doctor.Doctor
 	Workspace *workspace.Workspace
+	ShellOptions
+	SnapshotsOptions
+	GitOptions
+	ProjectsOptions
 	// Working keeps the phone awake until done is called.
 	Working func() (done func())
 	// OnSettings is called after they have changed.
@@ -100,6 +104,10 @@ func New(options Options) *Server {
 	s.statusRoutes()
 	s.inboxRoutes()
 	s.phoneRoutes()
+	s.shellRoutes()
+	s.snapshotsRoutes()
+	s.gitRoutes()
+	s.projectsRoutes()
 	s.mux.NotFound(func(w http.ResponseWriter, r *http.Request) { s.fail(w, noRoute(r)) })
 	s.mux.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		problem := s.problem(noRoute(r))

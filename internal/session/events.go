@@ -40,6 +40,12 @@ type ToolStart struct {
 	Summary string          `json:"summary"`
 }
 
+// ToolOutput is some of what a running call has printed.
+type ToolOutput struct {
+	ID   string `json:"id"`
+	Text string `json:"text" doc:"Whole lines. Where they come too fast, … stands for those left out"`
+}
+
 // ToolResult says how a call ended.
 type ToolResult struct {
 	ID     string       `json:"id"`
@@ -104,6 +110,9 @@ func (Text) EventType() string { return "text" }
 
 // EventType implements event.Body.
 func (ToolStart) EventType() string { return "tool_start" }
+
+// EventType implements event.Body.
+func (ToolOutput) EventType() string { return "tool_output" }
 
 // EventType implements event.Body.
 func (ToolResult) EventType() string { return "tool_result" }

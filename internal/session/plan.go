@@ -35,6 +35,7 @@ func (Plan) EventType() string { return "plan" }
 
 // PlanCall is one call of a plan, as a card would show it.
 type PlanCall struct {
+	Diff    string          `json:"diff,omitempty" doc:"What it would change in a file, as a unified diff"`
 	Name    string          `json:"name"`
 	Risk    tool.Risk       `json:"risk,omitempty" enum:"safe,write,danger"`
 	Summary string          `json:"summary"`
@@ -67,6 +68,7 @@ func (o *Options) draft(ctx context.Context, caller tool.Caller, steps string, c
 	plan := &storedPlan{Plan: Plan{ID: store.NewID(), Steps: steps, Calls: []PlanCall{}, Outside: caller.Outside}}
 	for _, written := range calls {
 		call, err := o.Tools.Describe(ctx, caller, written.Request())
+		caller.Early = caller.Early || call.Changes
 		shown := PlanCall{Name: call.Name, Risk: call.Risk, Summary: call.Summary, Input: call.Input, Fields: []tool.Field{}}
 		switch {
 		case err != nil:
@@ -74,7 +76,7 @@ func (o *Options) draft(ctx context.Context, caller tool.Caller, steps string, c
 		case len(plan.Runs) < len(plan.Calls): // It may depend on the one that cannot run, as a delete does on a backup.
 			shown.Problem = "It comes after a call that cannot run."
 		default:
-			shown.Fields = approval.Fields(call.Action, call.Input)
+			shown.Fields, shown.Diff = approval.Fields(call.Action, call.Input), tool.Visible(call.Action.Diff)
 			plan.Runs = append(plan.Runs, PlannedCall{call.Name, written.Arguments, call.Input, call.Fingerprint, call.Action.CodeHash, call.Action.Reveals})
 		}
 		plan.Calls = append(plan.Calls, shown)

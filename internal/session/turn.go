@@ -196,8 +196,9 @@ func (t *turn) Act(ctx context.Context, reply *llm.Message, tried map[string]too
 	}
 	t.mu.Lock()
 	caller := tool.Caller{
-		Source: t.source, SessionID: t.conversation.id, Outside: t.outside, Tried: tried, Journal: t.conversation,
+		Source: t.source, SessionID: t.conversation.id, TurnID: t.id, Outside: t.outside, Tried: tried, Journal: t.conversation,
 		Watch: func(record tool.Record) { t.publish(toolEvent(record)) },
+		Show:  func(callID, text string) { t.publish(ToolOutput{ID: callID, Text: text}) },
 	}
 	// What a replaced turn did stays done, so doing it again is a repeat.
 	for _, done := range t.undone {

@@ -20,7 +20,7 @@ func (s step) decide(ctx context.Context, call *Call, later []*Call) {
 
 	asking, reasons := []*Call{call}, []string{verdict.Ask}
 	for _, like := range later {
-		if like.decided || like.Tool != call.Tool {
+		if like.decided || like.Tool != call.Tool || like.Risk != call.Risk {
 			continue
 		}
 		if reason := s.gate.Foresee(ctx, s.caller, like).Ask; reason != "" {

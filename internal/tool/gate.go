@@ -1,6 +1,9 @@
 package tool
 
-import "context"
+import (
+	"context"
+	"io"
+)
 
 // Decision names what let a call run or stopped it. An owner's answer is one too.
 type Decision string
@@ -20,8 +23,8 @@ const (
 // Caller is who asks for a step's calls.
 type Caller struct {
 	Source string
-	// SessionID is empty outside a conversation.
-	SessionID string
+	// SessionID and TurnID are empty outside a conversation.
+	SessionID, TurnID string
 	// Outside names the outside text that the caller had read when it wrote these calls.
 	Outside string
 	// Tapped means that the owner saw the whole call and tapped it, which stands for the card of a write-tier call.
@@ -34,6 +37,15 @@ type Caller struct {
 	Journal Journal
 	// Watch, if set, sees each call twice: when it is taken up, and with its result.
 	Watch func(Record)
+	// Show, if set, gets what a running call prints, in pieces that are few and small.
+	Show func(callID, text string)
+
+	// The registry sets the rest for each call.
+
+	// Early tells Resolve that calls before this one have yet to run, and may change what it finds.
+	Early bool
+	// Live takes what Run has to show before it ends. It is never nil there, and is safe for concurrent use.
+	Live io.Writer
 }
 
 // Call is a validated call. Its card and its run both come from this one value.

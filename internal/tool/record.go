@@ -32,6 +32,22 @@ type Result struct {
 	DurationMS int64           `json:"duration_ms"`
 	Outside    string          `json:"outside,omitempty" doc:"The kind of outside text that the data holds"`
 	Private    string          `json:"private,omitempty" doc:"The kind of personal data that it holds"`
+	Changed    *Changes        `json:"changed,omitempty" doc:"What the call changed in files, which can be undone"`
+}
+
+// Changes are the files that a call created, changed or removed.
+type Changes struct {
+	Count int      `json:"count"`
+	Paths []string `json:"paths" doc:"The first 20 of those that are there afterwards"`
+	// Note is for what an undo could not bring back.
+	Note string `json:"note,omitempty"`
+}
+
+// Keeper makes calls undoable.
+type Keeper interface {
+	// Keep saves what the call may change, calls run, and returns what did change, or nil.
+	// If it cannot save that, it fails without calling run.
+	Keep(ctx context.Context, caller Caller, call *Call, run func()) (*Changes, error)
 }
 
 // Failure is the result of a call that ended in err.

@@ -13,6 +13,9 @@ import (
 
 // Registry holds the tools and runs them. Add all of them before the first call.
 type Registry struct {
+	// Keeper, if set, wraps each call that changes files.
+	Keeper Keeper
+
 	gate   Gate
 	redact func(string) string
 	tools  []*Tool

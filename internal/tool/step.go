@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -69,6 +68,7 @@ func (s step) run(ctx context.Context, requests []Request) []Record {
 	calls := make([]*Call, len(requests))
 	for i, request := range requests {
 		calls[i] = s.take(ctx, request)
+		s.caller.Early = s.caller.Early || calls[i].Changes
 		key := calls[i].Fingerprint
 		calls[i].Repeat, s.taken[key] = s.taken[key] || s.caller.Tried[key] == OK, true
 	}
@@ -165,7 +165,7 @@ func (s step) freeze(ctx context.Context, call *Call, request Request) (err erro
 		return err
 	}
 	call.Input, call.Action, call.run = frozen.input, frozen.action, frozen.run
-	call.Summary = Visible(frozen.action.Summary)
+	call.Summary, call.Risk = Visible(frozen.action.Summary), cmp.Or(frozen.action.Risk, call.Risk)
 	call.Fingerprint = fingerprint(call.Name, cmp.Or(frozen.action.Identity, string(frozen.input)))
 	// Trying again would show the owner the same card, or might act twice.
 	if last := s.caller.Tried[call.Fingerprint]; last == Denied || last == Unknown {
@@ -206,46 +206,9 @@ func (s step) execute(ctx context.Context, call *Call) {
 		}
 	}
 	started := time.Now()
-	result := s.invoke(ctx, call)
+	result := s.keep(ctx, call)
 	result.DurationMS = time.Since(started).Milliseconds()
 	s.finish(ctx, call, result, outcome)
-}
-
-// Sourced is an output that holds outside text only sometimes, as a file does.
-type Sourced interface{ OutsideText() string }
-
-// Personal is an output that holds private data only sometimes.
-type Personal interface{ PrivateData() string }
-
-func (s step) invoke(ctx context.Context, call *Call) *Result {
-	var output any
-	var data json.RawMessage
-	err := func() (err error) {
-		defer contain(&err)
-		output, err = call.run(ctx, s.caller)
-		data = JSON(output)
-		return err
-	}()
-	result := &Result{Status: OK}
-	if err != nil && ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
-		err = ErrStopped
-	}
-	if err != nil {
-		result = Failure(err)
-	}
-	// A handler returns a nil pointer to have no data, and may have data beside an error.
-	if data == nil || string(data) == "null" {
-		return result
-	}
-	call.Output, result.Data, result.Outside = output, RedactJSON(data, s.redact), call.Tool.Outside
-	if sourced, ok := output.(Sourced); ok {
-		result.Outside = sourced.OutsideText()
-	}
-	result.Private = call.Tool.Private
-	if personal, ok := output.(Personal); ok {
-		result.Private = personal.PrivateData()
-	}
-	return result
 }
 
 func (s step) finish(ctx context.Context, call *Call, result *Result, level Durability) {

@@ -63,6 +63,8 @@ type Info struct {
 // Action is one call in the owner's terms.
 type Action struct {
 	Summary string
+	// Risk, if set, is this call's tier, above its tool's. Only a permission pinned to its subject then covers it.
+	Risk Risk
 	// Subject is the recipient, path or command that a lasting permission is pinned to.
 	Subject string
 	// Identity is what makes two calls the same, where that is less than all of their input.
@@ -77,6 +79,12 @@ type Action struct {
 	Reveals string
 	// Notes say what the arguments stand for, such as whose number this is. A card shows them first.
 	Notes []Field
+	// Diff is what the call would change in a file, as a unified diff.
+	Diff string
+	// Touches are the clean paths that the call may change, with all below them. They are kept first, so that it can be undone.
+	Touches []string
+	// RunsCode is true of a call whose changes cannot be foreseen, so that the whole workspace is kept.
+	RunsCode bool
 }
 
 // Field is one named value on a card.

@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 // row is one line of the table. A row without a target is measured on Joey alone.
 type row struct {
 	name    string
@@ -9,7 +11,9 @@ type row struct {
 }
 
 // rows are the table. Most new ones need only a probe, given to timed.
-var rows = []row{
+var rows = slices.Concat(coreRows, workspaceRows, snapshotsRows, shellRows, pythonRows, gitRows, projectsRows)
+
+var coreRows = []row{
 	{`Request for "hello", default settings`, inBytes, atMost(6000, "≤ 6,000 B, every tool reachable"), each(helloSize)},
 	{"Request prefix from turn to turn", inWords, claim("stable"), rested(func(r *rest) figure { return r.prefix })},
 	{"Model calls in an idle minute", inCount, claim("none"), rested(func(r *rest) figure { return r.modelCalls })},

@@ -5,11 +5,15 @@ import { models } from "./chinese/models";
 import { outcomes } from "./chinese/outcomes";
 import { page } from "./chinese/page";
 import { phone } from "./chinese/phone";
+import { projects } from "./chinese/projects";
 import { sampling } from "./chinese/sampling";
+import { shell } from "./chinese/shell";
 import { field, tool, value } from "./chinese/tools";
+import { work } from "./chinese/work";
+import { workspace } from "./chinese/workspace";
 
 /** The page's own words, by their English. */
-export const chinese = { ...page, ...phone, ...chat, ...sampling, ...models };
+export const chinese = { ...page, ...phone, ...chat, ...sampling, ...models, ...workspace, ...projects, ...shell, ...work };
 
 const daemon = {
   tool,

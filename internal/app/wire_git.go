@@ -1,0 +1,7 @@
+package app
+
+import "context"
+
+func (a *App) wireGit(_ context.Context, p *parts) error {
+	return nil
+}

@@ -1,0 +1,4 @@
+package config
+
+// Python configures the Python tools.
+type Python struct{}
