@@ -1,16 +1,27 @@
-import { signal } from "@preact/signals";
-
-const read = (): string[] => location.hash.replace(/^#\/?/, "").split("/");
+import { batch, signal } from "@preact/signals";
 
 /** The parts of the address after `#/`: a tab, then what is open in it. */
-export const route = signal(read());
+export const route = signal<string[]>([]);
+/** What follows them after a `?`. */
+export const query = signal(new URLSearchParams());
 
-addEventListener("hashchange", () => {
-  route.value = read();
-});
+function read(): void {
+  const [path = "", ...rest] = location.hash.replace(/^#\/?/, "").split("?");
+  batch(() => {
+    route.value = path.split("/");
+    query.value = new URLSearchParams(rest.join("?"));
+  });
+}
+
+read();
+addEventListener("hashchange", read);
 
 /** Goes to an address without adding to the history. */
 export function redirect(hash: string): void {
   history.replaceState(null, "", hash);
-  route.value = read();
+  read();
 }
+
+/** Where a workspace file or folder opens. */
+export const workspaceLink = (path: string): string =>
+  path === "." ? "#/workspace" : `#/workspace?path=${encodeURIComponent(path)}`;

@@ -1,8 +1,8 @@
 import { File, ImageOff } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Sheet } from "../../../ui/controls";
+import { isPicture, nameOf } from "../../../ui/paths";
 import { Photo, useWorkspaceFile } from "../../../ui/results/media";
-import { isPicture, nameOf } from "./names";
 import "./attach.css";
 
 export function Thumbnail({ path }: { path: string }) {

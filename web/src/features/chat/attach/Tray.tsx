@@ -1,12 +1,13 @@
 import { CircleAlert, File as FileIcon, RotateCw, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { upload } from "../../../api/files";
 import { Explanation, reveal, Spinner, useAction } from "../../../ui/async";
 import { IconButton } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
+import { isPicture, nameOf } from "../../../ui/paths";
 import type { Attachment, Draft } from "../draft";
 import { Thumbnail } from "./Attached";
-import { isPicture, nameOf } from "./names";
-import { prepare, upload } from "./upload";
+import { prepare } from "./prepare";
 
 const MOST = 10;
 

@@ -1,7 +1,8 @@
 import DOMPurify from "dompurify";
 import { Marked, type Token } from "marked";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { CopyButton } from "../../ui/controls";
+import { CopyButton } from "./controls";
+import "./markdown.css";
 
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 

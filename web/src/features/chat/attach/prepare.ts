@@ -1,6 +1,6 @@
-import { ApiError, type Schemas, token } from "../../../api/client";
+import { ApiError } from "../../../api/client";
 import { t } from "../../../ui/i18n";
-import { isPicture } from "./names";
+import { isPicture } from "../../../ui/paths";
 
 const LONGEST_SIDE = 1568;
 const LARGEST_FILE = 100 << 20;
@@ -24,24 +24,4 @@ export async function prepare(file: File): Promise<File> {
   picture.close();
   const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 });
   return new File([jpeg], `${file.name.replace(/\.\w+$/, "")}.jpg`, { type: jpeg.type });
-}
-
-/** Puts a file in the workspace and returns its path. Unlike fetch, XMLHttpRequest reports progress. */
-export function upload(file: File, signal: AbortSignal, onProgress: (share: number) => void): Promise<string> {
-  return new Promise((done, failed) => {
-    signal.throwIfAborted();
-    const request = new XMLHttpRequest();
-    request.open("POST", `/api/uploads?${new URLSearchParams({ name: file.name })}`);
-    request.setRequestHeader("Authorization", `Bearer ${token.value}`);
-    request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / (total || 1));
-    request.onloadend = () => {
-      const reply: Partial<Schemas["Upload"] & Schemas["Problem"]> = request.response ?? {};
-      if (reply.path) done(reply.path);
-      else failed(new ApiError(reply.code ?? "offline", reply.detail ?? ""));
-    };
-    signal.addEventListener("abort", () => request.abort());
-    request.send(file);
-  });
 }
