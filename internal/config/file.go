@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,7 +36,7 @@ func Open(ctx context.Context, dir string, vault *secret.Vault) (*File, error) {
 	if err == nil && moved {
 		err = f.write(c)
 	}
-	f.current.Store(new(c.WithDefaults()))
+	f.enforce(c)
 	return f, err
 }
 
@@ -60,7 +61,7 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	if _, err := f.moveSecrets(ctx, &c); err != nil {
 		return err
 	}
-	before := c.LLM.spares()
+	before, jupyterBefore := c.LLM.spares(), c.Python.JupyterURL
 	if err := change(&c.Settings); err != nil {
 		return err
 	}
@@ -71,7 +72,10 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	}
 	unmask("", &c.LLM.Endpoint)
 	c.LLM.EachSpare(unmask)
-	if err := c.normalise(); err != nil {
+	if secret.IsMask(c.Python.JupyterToken) {
+		c.Python.JupyterToken = ""
+	}
+	if err := cmp.Or(c.normalise(), c.Python.normalise()); err != nil {
 		return err
 	}
 	if _, err := f.moveSecrets(ctx, &c); err != nil {
@@ -80,8 +84,16 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	if err := f.write(c); err != nil {
 		return err
 	}
+	f.enforce(c)
+	if jupyterBefore != "" && jupyterBefore != c.Python.JupyterURL {
+		err = f.vault.Set(ctx, jupyterTokenName(jupyterBefore), "")
+	}
+	return errors.Join(err, f.releaseKeys(ctx, before, &c.LLM))
+}
+
+func (f *File) enforce(c Config) {
+	c.Python = c.Python.withDefaults()
 	f.current.Store(new(c.WithDefaults()))
-	return f.releaseKeys(ctx, before, &c.LLM)
 }
 
 func (f *File) read() (Config, error) {
@@ -89,7 +101,9 @@ func (f *File) read() (Config, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Config{}, err
 	}
-	return parse(f.path, saved)
+	c, err := parse(f.path, saved)
+	err = cmp.Or(err, c.Python.normalise())
+	return c, err
 }
 
 func (f *File) write(c Config) error {

@@ -34,6 +34,11 @@ func keyName(e llm.Endpoint) string {
 	return "llm:" + e.Provider
 }
 
+// JupyterToken returns the stored token for the Jupyter server at a normalised address.
+func (f *File) JupyterToken(address string) string { return f.vault.Get(jupyterTokenName(address)) }
+
+func jupyterTokenName(address string) string { return "jupyter:" + address }
+
 func (f *File) moveSecrets(ctx context.Context, c *Config) (moved bool, err error) {
 	move := func(name string, value *string) {
 		if *value != "" && err == nil {
@@ -49,6 +54,7 @@ func (f *File) moveSecrets(ctx context.Context, c *Config) (moved bool, err erro
 		}
 		move(spareKeyName(*entry), &entry.APIKey)
 	})
+	move(jupyterTokenName(c.Python.JupyterURL), &c.Python.JupyterToken)
 	move("telegram", &c.Telegram.Token)
 	return moved, err
 }

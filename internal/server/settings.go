@@ -9,7 +9,7 @@ import (
 	"joey/internal/secret"
 )
 
-// CurrentSettings are the settings in force, with the key masked.
+// CurrentSettings are the settings in force, with keys and tokens masked.
 type CurrentSettings struct {
 	config.Settings
 	Mock bool `json:"mock" doc:"The model is scripted and the phone simulated"`
@@ -49,5 +49,6 @@ func (s *Server) settings() CurrentSettings {
 	current := CurrentSettings{Settings: s.Config.Get().Settings, Mock: s.Mock}
 	current.LLM.APIKey = secret.Mask(s.Config.Key(current.LLM.Endpoint))
 	current.LLM.EachSpare(func(_ string, endpoint *llm.Endpoint) { endpoint.APIKey = secret.Mask(s.Config.SpareKey(*endpoint)) })
+	current.Python.JupyterToken = secret.Mask(s.Config.JupyterToken(current.Python.JupyterURL))
 	return current
 }
