@@ -1,4 +1,4 @@
-import { FlaskConical, LayoutGrid, type LucideIcon, MessageCircle, Settings2, WifiOff } from "lucide-preact";
+import { FlaskConical, Folder, LayoutGrid, type LucideIcon, MessageCircle, Settings2, WifiOff } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { online } from "../api/events";
 import { inboxOf } from "../api/inbox";
@@ -17,11 +17,13 @@ const RequestsHere = lazy(async () => (await import("../features/approvals/Reque
 const Downtime = lazy(async () => (await import("../features/inbox/Downtime")).Downtime, "part");
 const Doctor = lazy(async () => (await import("../features/doctor/Doctor")).Doctor);
 const Privacy = lazy(async () => (await import("../features/privacy/Privacy")).Privacy);
+const Workspace = lazy(async () => (await import("../features/workspace/Workspace")).Workspace);
 const Hub = lazy(async () => (await import("../features/hub/Hub")).Hub);
 const Settings = lazy(async () => (await import("../features/settings/Settings")).Settings);
 
 const tabs: [name: string, label: Phrase, icon: LucideIcon][] = [
   ["chat", "Chat", MessageCircle],
+  ["workspace", "Workspace", Folder],
   ["hub", "Hub", LayoutGrid],
   ["settings", "Settings", Settings2],
 ];
@@ -70,6 +72,7 @@ export function Shell() {
             onAnswer={answerer(sessionId)}
           />
         )}
+        {tab === "workspace" && <Workspace />}
         {tab === "hub" && (inner === "doctor" ? <Doctor /> : inner === "privacy" ? <Privacy /> : <Hub />)}
         {tab === "settings" && <Settings section={inner} />}
       </main>
