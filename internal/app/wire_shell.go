@@ -3,10 +3,13 @@ package app
 import (
 	"context"
 
+	"joey/internal/background"
 	"joey/internal/tools/shell"
 )
 
 func (a *App) wireShell(_ context.Context, p *parts) error {
+	p.Background = background.New(p.device.Runner, p.space, a.clock.WithDeadline)
+	a.closers = append(a.closers, p.Background.Close)
 	p.tools = append(p.tools, shell.Tool(p.device.Runner, p.space))
 	return nil
 }

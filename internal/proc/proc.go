@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +28,8 @@ const (
 	maxLong = 4
 	// drainTime is how long a finished child's own children may hold its pipes.
 	drainTime = 250 * time.Millisecond
+	// graceTime is how long a background command has to end by itself, once asked to.
+	graceTime = 3 * time.Second
 )
 
 // Command is a program to run.
@@ -41,17 +44,15 @@ type Command struct {
 	MaxOutput int
 	// Long commands may not take every slot.
 	Long bool
-}
-
-// Result is how a process ended.
-type Result struct {
-	ExitCode  int    `json:"exit_code"`
-	Stdout    string `json:"stdout"`
-	Stderr    string `json:"stderr"`
-	TimedOut  bool   `json:"timed_out"`
-	Truncated bool   `json:"truncated,omitempty"`
-	// Stopped means that the caller's context ended first.
-	Stopped bool `json:"stopped,omitempty"`
+	// Env adds variables, each as NAME=value.
+	Env []string
+	// Live, if set, gets stdout and stderr as they come. It must be safe for concurrent use.
+	Live io.Writer
+	// Background commands are counted by their caller, and take no slot. Their output goes to Live
+	// alone, and they get SIGTERM before SIGKILL.
+	Background bool
+	// Started, if set, is called once the process runs.
+	Started func()
 }
 
 // Runner starts children.
@@ -99,11 +100,7 @@ func (r *Runner) Find(name string) (string, error) {
 
 // Run runs a command to its end. An error means that it never started.
 func (r *Runner) Run(ctx context.Context, command Command) (Result, error) {
-	needed := []chan struct{}{r.slots}
-	if command.Long {
-		needed = []chan struct{}{r.longSlots, r.slots}
-	}
-	for _, slots := range needed {
+	for _, slots := range r.slotsFor(command) {
 		select {
 		case slots <- struct{}{}:
 			defer func() { <-slots }()
@@ -124,26 +121,52 @@ func (r *Runner) Run(ctx context.Context, command Command) (Result, error) {
 	defer sweep(tag.Name())
 
 	stdout, stderr := &capped{limit: command.MaxOutput}, &capped{limit: command.MaxOutput}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(command.Stdin), stdout, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(command.Stdin), stdout, stderr, drainTime
+	signal, signalled := syscall.SIGKILL, false
+	switch {
+	case command.Background:
+		cmd.Stdout, cmd.Stderr, cmd.WaitDelay, signal = command.Live, command.Live, graceTime, syscall.SIGTERM
+	case command.Live != nil:
+		cmd.Stdout, cmd.Stderr = io.MultiWriter(stdout, command.Live), io.MultiWriter(stderr, command.Live)
+	}
 	cmd.Env, cmd.ExtraFiles = append(cmd.Env, tagVariable+"="+tag.Name()), []*os.File{tag}
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.WaitDelay = drainTime
+	cmd.Cancel = func() error {
+		signalled = true
+		return syscall.Kill(-cmd.Process.Pid, signal)
+	}
 	if err := errors.Join(cmd.Start(), tag.Close()); err != nil {
 		return Result{}, err
 	}
+	if command.Started != nil {
+		command.Started()
+	}
 	// The exit code says all that Wait's error would.
 	_ = cmd.Wait()
-	_ = cmd.Cancel()
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 
 	result := Result{ExitCode: cmd.ProcessState.ExitCode(), Truncated: stdout.dropped()+stderr.dropped() > 0}
 	result.Stdout, result.Stderr = stdout.String(), stderr.String()
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
 		result.ExitCode = 128 + int(status.Signal())
+	}
+	// A program that was asked to end may do so with any code.
+	if status.Signaled() || signalled && command.Background {
 		result.Stopped = ctx.Err() != nil
 		result.TimedOut = !result.Stopped && limited.Err() != nil
 	}
 	return result, nil
+}
+
+func (r *Runner) slotsFor(command Command) []chan struct{} {
+	switch {
+	case command.Background:
+		return nil
+	case command.Long:
+		return []chan struct{}{r.longSlots, r.slots}
+	}
+	return []chan struct{}{r.slots}
 }
 
 // Quote makes one shell word of any text.
@@ -171,7 +194,7 @@ func (r *Runner) prepare(ctx context.Context, command Command) (*exec.Cmd, error
 	line := append(android.CommandLine(path), command.Args...)
 	cmd := exec.CommandContext(ctx, line[0], line[1:]...)
 	cmd.Dir = command.Dir
-	cmd.Env = append(environment(), "PATH="+r.path)
+	cmd.Env = append(append(environment(), "PATH="+r.path), command.Env...)
 	// A session of its own also keeps the child away from the daemon's terminal.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd, nil

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"joey/internal/android"
-	"joey/internal/fault"
 	"joey/internal/proc"
 	"joey/internal/tool"
 	"joey/internal/workspace"
@@ -42,51 +41,35 @@ func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
 			Within:   starts,
 		},
 		Prepare: func(in *input) (tool.Action, error) {
-			switch {
-			case strings.TrimSpace(in.Command) == "" || len(in.Command) > maxCommand || strings.ContainsRune(in.Command, 0):
-				return tool.Action{}, tool.BadArgument("command", "must be text of 1 byte to 100 KiB")
-			case in.Timeout < 0 || in.Timeout > mostSeconds:
+			if in.Timeout < 0 || in.Timeout > mostSeconds {
 				return tool.Action{}, tool.BadArgument("timeout", fmt.Sprintf("must be from 1 to %d", mostSeconds))
 			}
-			return describe(in.Command, space), nil
+			return Describe(in.Command, space.Dir, space)
 		},
-		Run: func(ctx context.Context, _ tool.Caller, in input) (*proc.Result, error) {
+		Run: func(ctx context.Context, caller tool.Caller, in input) (*proc.Result, error) {
 			timeout := time.Duration(cmp.Or(in.Timeout, usualSeconds)) * time.Second
 			var result proc.Result
 			if err := space.Expose(ctx, func() (err error) {
 				result, err = runner.Run(ctx, proc.Command{
 					Name: android.Shell(), Args: []string{"-c", "--", in.Command}, Dir: space.Dir, Timeout: timeout, MaxOutput: maxOutput, Long: true,
+					Live: caller.Live,
 				})
 				return err
 			}); err != nil {
 				return nil, err
 			}
-			return &result, failure(result, timeout)
+			return &result, result.Fault(timeout)
 		},
 	})
 }
 
-func failure(result proc.Result, timeout time.Duration) error {
-	switch {
-	case result.Stopped:
-		return &fault.Error{
-			Kind:    fault.Unknown,
-			Code:    "command_stopped",
-			Message: "The command was stopped partway, so it may have had some or all of its effect.",
-			Fix:     "Check what it did before running it again.",
-		}
-	case result.TimedOut:
-		return &fault.Error{
-			Code:    "command_timeout",
-			Message: fmt.Sprintf("The command was still running after %v, and was ended.", timeout),
-			Fix:     "Give it a longer timeout, or less to do.",
-		}
-	case result.ExitCode != 0:
-		return &fault.Error{
-			Code:    "command_failed",
-			Message: fmt.Sprintf("The command ended with exit code %d.", result.ExitCode),
-			Fix:     "Its output may say why.",
-		}
+// Describe gives the action of a command line that would run in the folder dir, an absolute path.
+// A fault of kind Denied is a built-in refusal.
+func Describe(command, dir string, space *workspace.Workspace) (tool.Action, error) {
+	if strings.TrimSpace(command) == "" || len(command) > maxCommand || strings.ContainsRune(command, 0) {
+		return tool.Action{}, tool.BadArgument("command", "must be text of 1 byte to 100 KiB")
 	}
-	return nil
+	action := describe(command, space)
+	action.RunsCode = true
+	return action, nil
 }
