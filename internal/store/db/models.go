@@ -67,6 +67,15 @@ type OpenTurn struct {
 	Extras    string
 }
 
+type Project struct {
+	ID     string
+	Name   string
+	Folder string
+	Run    string
+	Health string
+	Port   int64
+}
+
 type Secret struct {
 	Name   string
 	Sealed []byte
