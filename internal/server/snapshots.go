@@ -1,6 +1,149 @@
 package server
 
-// SnapshotsOptions are for the routes below.
-type SnapshotsOptions struct{}
+import (
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
 
-func (s *Server) snapshotsRoutes() {}
+	"joey/internal/snapshot"
+	"joey/internal/store"
+)
+
+// SnapshotsOptions are for the routes of snapshots and of undo.
+type SnapshotsOptions struct {
+	History *snapshot.History
+}
+
+// NewSnapshot names a snapshot.
+type NewSnapshot struct {
+	Name string `json:"name,omitempty" maxLength:"200"`
+}
+
+// InSnapshot names a path in a snapshot.
+type InSnapshot struct {
+	ByID
+	Path string `query:"path"`
+}
+
+type snapshotPageInput struct {
+	InSnapshot
+	Paged
+}
+
+type snapshotListInput struct {
+	InSnapshot
+	Paged
+	Sort       string `query:"sort" enum:"name,size,modified" default:"name"`
+	Descending bool   `query:"descending"`
+}
+
+// Counted is a part of a list whose length is known.
+type Counted[T any] struct {
+	List[T]
+	Total int `json:"total"`
+}
+
+// SnapshotDiff is how a file has changed since a snapshot.
+type SnapshotDiff struct {
+	Diff string `json:"diff"`
+}
+
+// SnapshotPaths chooses what to restore.
+type SnapshotPaths struct {
+	Paths []string `json:"paths,omitempty" maxItems:"1000" doc:"Left out, the whole workspace"`
+}
+
+func (s *Server) snapshotsRoutes() {
+	s.undoRoutes()
+	route(s, "GET /api/snapshots", "List snapshots, newest first", func(ctx context.Context, in *Paged) (List[snapshot.Snapshot], error) {
+		items, next, err := s.History.List(ctx, in.Cursor, in.Limit)
+		return List[snapshot.Snapshot]{items, next}, err
+	})
+	route(s, "POST /api/snapshots", "Take a snapshot of the workspace", func(ctx context.Context, in *withBody[*NewSnapshot]) (snapshot.Snapshot, error) {
+		defer s.Working()()
+		return s.History.Create(ctx, cmp.Or(in.Body, &NewSnapshot{}).Name, "")
+	})
+	command(s, "DELETE /api/snapshots/{id}", "Delete a snapshot", func(ctx context.Context, in *ByID) error { return s.History.Delete(ctx, in.ID) })
+	route(s, "GET /api/snapshots/{id}/list", "List a folder of a snapshot, folders first", s.listSnapshot)
+	raw(s, "GET /api/snapshots/{id}/file", "Download a file of a snapshot", "application/octet-stream", s.downloadKept)
+	route(s, "GET /api/snapshots/{id}/changes", "List what has changed since a snapshot", func(ctx context.Context, in *snapshotPageInput) (Counted[snapshot.PathChange], error) {
+		defer s.Working()()
+		changes, err := s.History.Changes(ctx, in.ID, in.Path)
+		if err != nil {
+			return Counted[snapshot.PathChange]{}, err
+		}
+		return partOf(changes, in.Paged)
+	})
+	route(s, "GET /api/snapshots/{id}/diff", "Show how a file has changed since a snapshot", func(ctx context.Context, in *InSnapshot) (SnapshotDiff, error) {
+		changed, err := s.History.Diff(ctx, in.ID, in.Path)
+		return SnapshotDiff{changed.Diff}, err
+	})
+	route(s, "POST /api/snapshots/{id}/restore", "Put the workspace, or some paths, back as a snapshot has them", func(ctx context.Context, in *idAndBody[*SnapshotPaths]) (snapshot.Restored, error) {
+		defer s.Working()()
+		return s.History.Restore(ctx, in.ID, cmp.Or(in.Body, &SnapshotPaths{}).Paths)
+	})
+}
+
+func (s *Server) listSnapshot(ctx context.Context, in *snapshotListInput) (Counted[snapshot.KeptFile], error) {
+	items, err := s.History.Browse(ctx, in.ID, in.Path)
+	if err != nil {
+		return Counted[snapshot.KeptFile]{}, err
+	}
+	if in.Descending {
+		slices.Reverse(items)
+	}
+	slices.SortStableFunc(items, func(a, b snapshot.KeptFile) int {
+		if (a.Type == "folder") != (b.Type == "folder") {
+			return map[bool]int{true: -1, false: 1}[a.Type == "folder"]
+		}
+		if in.Descending {
+			a, b = b, a
+		}
+		switch in.Sort {
+		case "size":
+			return cmp.Compare(a.Size, b.Size)
+		case "modified":
+			return a.Modified.Compare(b.Modified)
+		}
+		return 0
+	})
+	return partOf(items, in.Paged)
+}
+
+func (s *Server) downloadKept(ctx context.Context, in *InSnapshot) (http.HandlerFunc, error) {
+	content, file, err := s.History.Open(ctx, in.ID, in.Path)
+	return func(w http.ResponseWriter, _ *http.Request) {
+		defer func() { _ = content.Close() }()
+		w.Header().Set("Content-Type", "application/octet-stream")
+		w.Header().Set("Content-Disposition", "attachment")
+		w.Header().Set("Content-Length", strconv.FormatInt(file.Size, 10))
+		_, _ = io.Copy(w, content) // A short body tells the client.
+	}, err
+}
+
+// start reads a cursor that counts the items before the page.
+func (p Paged) start() (int, error) {
+	start, err := strconv.Atoi(cmp.Or(p.Cursor, "0"))
+	if err != nil || start < 0 {
+		return 0, store.ErrBadCursor
+	}
+	return start, nil
+}
+
+// counted is a page that has start items before it.
+func counted[T any](items []T, start, total int) Counted[T] {
+	page := Counted[T]{List: List[T]{Items: append([]T{}, items...)}, Total: total}
+	if end := start + len(items); end < total {
+		page.Next = strconv.Itoa(end)
+	}
+	return page
+}
+
+func partOf[T any](all []T, paged Paged) (Counted[T], error) {
+	start, err := paged.start()
+	rest := all[min(start, len(all)):]
+	return counted(rest[:min(paged.Limit, len(rest))], start, len(all)), err
+}

@@ -48,12 +48,24 @@ type Inbox struct {
 	CreatedAt int64
 }
 
+type LastScan struct {
+	State    []byte
+	Released int64
+}
+
 type Message struct {
 	ID        int64
 	SessionID string
 	TurnID    string
 	CreatedAt int64
 	Body      string
+}
+
+type Object struct {
+	Hash  []byte
+	Pack  int64
+	Start int64
+	Size  int64
 }
 
 type OpenTurn struct {
@@ -91,6 +103,17 @@ type Session struct {
 	Pinned    int64
 }
 
+type Snapshot struct {
+	Position  int64
+	ID        string
+	Name      string
+	Outside   string
+	Automatic int64
+	TurnID    string
+	CreatedAt int64
+	State     []byte
+}
+
 type Spending struct {
 	Day           string
 	SessionID     string
@@ -112,4 +135,18 @@ type Token struct {
 	Paired    int64
 	CreatedAt int64
 	UsedAt    int64
+}
+
+type UndoRecord struct {
+	Position    int64
+	ID          string
+	SessionID   string
+	TurnID      string
+	Summary     string
+	CreatedAt   int64
+	EndedAfter  int64
+	EndedLate   int64
+	UndoneBy    string
+	StateBefore []byte
+	StateAfter  []byte
 }
