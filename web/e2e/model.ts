@@ -42,6 +42,17 @@ export async function useModel(daemon, reply, more = {}) {
   return llm;
 }
 
+/** Has the model give these replies in order: a call as `[name, input]`, or words. Returns the results that it read. */
+export async function useScript(daemon, ...steps) {
+  const results = [];
+  await useModel(daemon, (messages) => {
+    if (messages.at(-1).role === "tool") results.push(messages.at(-1).content);
+    const step = steps.shift();
+    return [Array.isArray(step) ? calls(step) : { content: step }];
+  });
+  return results;
+}
+
 /** Sends messages one after another to a new conversation, and returns its ID. */
 export async function converse(daemon, ...messages) {
   let session_id = "";

@@ -2,6 +2,7 @@ import DOMPurify from "dompurify";
 import { Marked, type Token } from "marked";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { CopyButton } from "./controls";
+import { Highlighted } from "./Highlighted";
 import "./markdown.css";
 
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -36,17 +37,6 @@ function Prose({ token }: { token: Token }) {
 }
 
 function Code({ text, language }: { text: string; language?: string }) {
-  const code = useRef<HTMLElement>(null);
-  useEffect(() => {
-    const element = code.current;
-    if (!element) return;
-    element.textContent = text;
-    if (!language) return;
-    import("./highlight").then(
-      ({ highlight }) => element.textContent === text && highlight(element, language),
-      () => {}, // Plain code is as readable.
-    );
-  }, [text, language]);
   return (
     <div class="code">
       <div class="spread">
@@ -55,7 +45,7 @@ function Code({ text, language }: { text: string; language?: string }) {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <pre tabIndex={0}>
-        <code ref={code} />
+        <Highlighted text={text} language={language} />
       </pre>
     </div>
   );

@@ -5,15 +5,18 @@ import type { Schemas } from "../api/client";
 import { Explanation, Spinner } from "./async";
 import { duration } from "./format";
 import { type Phrase, t, translated } from "./i18n";
-import { Output } from "./results/files";
+import { Changed, Diffs, Pictures, picturesOf, type Undoing } from "./results/changes";
+import { LiveOutput, Output } from "./results/files";
 import { foldedAway, ResultView } from "./results/ResultView";
-import { Facts, factsOf, ToolIcon } from "./tools";
+import { Facts, factsOf, TEXT_FIELDS, ToolIcon } from "./tools";
 
 export interface ToolCall {
   id: string;
   name: string;
   summary: string;
   input: unknown;
+  /** The end of what it has printed, while it runs. */
+  output?: string;
   result?: Schemas["Result"];
 }
 
@@ -64,15 +67,19 @@ interface Props {
   call: ToolCall;
   /** A line under the title. With one, nothing more shows until the card is opened. */
   caption?: ComponentChildren;
+  undoing?: Undoing;
 }
 
 /** A call: what it was, how it ended, and on a tap its input and raw result. */
-export function ToolCard({ call, caption }: Props) {
-  const { name, summary, input, result } = call;
+export function ToolCard({ call, caption, undoing = { state: "kept" } }: Props) {
+  const { id, name, summary, input, output, result } = call;
   const [open, setOpen] = useState(false);
   const local = translated(`tool.${name}`);
   const title = local ? `${local} ${subjectOf(call)}` : summary;
-  const inputs = open ? factsOf(input) : [];
+  const changed = result?.changed;
+  const showDiffs = open && changed && undoing.state !== "gone";
+  const inputs = open ? factsOf(input).filter(({ name }) => !showDiffs || !TEXT_FIELDS.includes(name)) : [];
+  const pictures = undoing.state === "undone" || (caption && !open) ? [] : picturesOf(name, changed);
   const showError = result?.error && !refusals[result.code ?? ""] && (open || !caption);
   const showData = result?.data != null && (open || (!caption && !foldedAway.has(name)));
   return (
@@ -86,22 +93,28 @@ export function ToolCard({ call, caption }: Props) {
         </span>
         {result ? <ChevronDown class="chevron" /> : <Status />}
       </button>
-      {(open || showError || showData) && (
+      {(open || showError || showData || output || pictures.length > 0) && (
         <div class="stack tight">
           <Facts facts={inputs} tool={name} />
+          {output && <LiveOutput text={output} />}
           {showError && (
             <p class="error">
               <Explanation code={result.code} message={result.error ?? ""} />
             </p>
           )}
           {showData && <ResultView name={name} data={result.data} />}
+          <Pictures paths={pictures} />
+          {showDiffs && <Diffs call={id} />}
           {open && (
-            <details>
+            <details class="raw">
               <summary>{t("Raw form")}</summary>
               <Output text={JSON.stringify({ name, input, result }, null, 2)} />
             </details>
           )}
         </div>
+      )}
+      {changed && (open || !caption) && (
+        <Changed call={id} changed={changed} onOpen={open ? undefined : () => setOpen(true)} {...undoing} />
       )}
     </div>
   );

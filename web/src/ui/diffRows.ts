@@ -40,3 +40,7 @@ export function diffRows(diff: string): Row[] {
   }
   return rows;
 }
+
+/** False of a diff that was cut short, or that only says something about the file. */
+export const isComplete = (diff: string): boolean =>
+  diffRows(diff).every(({ kind, text }) => kind !== "note" || text === "No newline at end of file");

@@ -8,6 +8,7 @@ import python from "highlight.js/lib/languages/python";
 import sql from "highlight.js/lib/languages/sql";
 import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
+import "./highlight.css";
 
 for (const [name, grammar] of Object.entries({ bash, diff, go, javascript, json, python, sql, xml, yaml })) {
   core.registerLanguage(name, grammar);

@@ -1,5 +1,6 @@
 import type { Schemas } from "../api/client";
 import { bytes, count } from "./format";
+import { Highlighted } from "./Highlighted";
 import { type Phrase, t, translated } from "./i18n";
 import { iconOf } from "./icons";
 
@@ -44,14 +45,23 @@ export const fieldName = (name: string, tool?: string): string =>
 /** A value in the owner's language, where the field has a fixed few. */
 export const fieldValue = (name: string, value: string): string => translated(`value.${name}.${value}`) ?? value;
 
-const CODE_FIELDS = ["command", "path", "content"];
+/** The arguments that hold a file's text. */
+export const TEXT_FIELDS = ["content", "old", "new"];
+const CODE_FIELDS = ["path", "pattern", ...TEXT_FIELDS];
+
+function languageOf(field: string, tool = ""): string | undefined {
+  if (field === "command") return "bash";
+  return field === "code" && tool.startsWith("python") ? "python" : undefined;
+}
+
 const TALL = { lines: 12, characters: 600 };
 
 function Fact({ name, value, whole, tool }: Schemas["Field"] & Omit<FactsProps, "facts">) {
   const lines = value.trimEnd().split("\n").length;
   const tall = lines > TALL.lines || value.length > TALL.characters;
   const folded = tall && !whole;
-  const isCode = CODE_FIELDS.includes(name);
+  const language = languageOf(name, tool);
+  const isCode = language || CODE_FIELDS.includes(name);
   return (
     <div class={value.length > 40 || lines > 1 ? "long" : undefined}>
       <dt>
@@ -59,7 +69,7 @@ function Fact({ name, value, whole, tool }: Schemas["Field"] & Omit<FactsProps, 
         {tall && ` · ${t("lines: {count}", { count: count(lines) })} · ${bytes(new Blob([value]).size)}`}
       </dt>
       <dd class={`${isCode ? "code-like" : "words"} ${folded ? "folded" : ""}`} tabIndex={folded ? 0 : undefined}>
-        {fieldValue(name, value)}
+        {language ? <Highlighted text={value} language={language} /> : fieldValue(name, value)}
       </dd>
     </div>
   );

@@ -1,10 +1,10 @@
 import { Redo2, TriangleAlert, Undo2 } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { api, body } from "../api/client";
+import { useEffect, useState } from "preact/hooks";
+import { api, body, type Schemas } from "../api/client";
 import { Failure, Spinner, useAction } from "./async";
 import { Sheet } from "./controls";
 import { count } from "./format";
-import { t } from "./i18n";
+import { reworded, t } from "./i18n";
 import "./undo.css";
 
 function Conflicts({ paths, onForce, onClose }: { paths: string[]; onForce(): void; onClose(): void }) {
@@ -37,38 +37,45 @@ interface Props {
   turn?: string;
   /** In place of "Undo". */
   label?: string;
+  /** Whether the daemon has it as undone, where that is known. */
+  undone?: boolean;
   /** Called once files have gone back, or forward again. */
   onChange?(): void;
 }
 
 /** Undoes a call or a turn, asks before it replaces later work, and then offers to redo it. */
-export function Undo({ call, turn, label = t("Undo"), onChange }: Props) {
-  const [last, setLast] = useState<{ undone: boolean; restored: number; undo?: string }>();
+export function Undo({ call, turn, label = t("Undo"), onChange, ...known }: Props) {
+  const [last, setLast] = useState<Schemas["Undone"] & { undone: boolean }>();
   const [conflicts, setConflicts] = useState<string[]>();
   const action = useAction();
+  const undone = last?.undone ?? known.undone;
+  useEffect(() => {
+    if (!known.undone) setLast(undefined);
+  }, [known.undone]);
 
   const flip = (force: boolean) =>
     action.run(async () => {
       setConflicts(undefined);
-      const target = last?.undone ? { call: last.undo } : { call, turn };
+      const target = undone ? { call: last?.undo } : { call, turn };
       const reply = await body(api.POST("/api/undo", { body: { ...target, force } }));
       if (!reply.done) return setConflicts(reply.conflicts);
-      setLast({ ...reply, undone: !last?.undone });
+      setLast({ ...reply, undone: !undone });
       onChange?.();
     });
 
-  const Icon = action.busy ? Spinner : last?.undone ? Redo2 : Undo2;
+  const Icon = action.busy ? Spinner : undone ? Redo2 : Undo2;
   return (
     <div class="undo">
-      {(!last?.undone || last.undo) && (
+      {(!undone || last?.undo) && (
         <button type="button" class="button quiet small" disabled={action.busy} onClick={() => flip(false)}>
           <Icon />
-          {last?.undone ? t("Redo") : label}
+          {undone ? t("Redo") : label}
         </button>
       )}
       <small role="status">
-        {last?.undone && t("Undone. Files put back: {count}", { count: count(last.restored) })}
+        {undone && (last ? t("Undone. Files put back: {count}", { count: count(last.restored) }) : t("Undone"))}
       </small>
+      {last?.note && <p class="callout warn">{reworded(last.note)}</p>}
       <Failure error={action.error} show />
       {conflicts && <Conflicts paths={conflicts} onForce={() => flip(true)} onClose={() => setConflicts(undefined)} />}
     </div>

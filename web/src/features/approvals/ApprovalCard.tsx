@@ -5,7 +5,8 @@ import { Failure, useAction } from "../../ui/async";
 import { type Phrase, t } from "../../ui/i18n";
 import { Reason, useArmed } from "../../ui/request";
 import { TouchSensor } from "../../ui/TouchSensor";
-import { Facts, RiskBadge, sourceName, ToolIcon, toolTitle } from "../../ui/tools";
+import { RiskBadge, sourceName, ToolIcon, toolTitle } from "../../ui/tools";
+import { WholeCall } from "../../ui/WholeCall";
 import { Countdown } from "./Countdown";
 import { type Card, dismiss } from "./waiting";
 
@@ -70,8 +71,13 @@ export function ApprovalCard({ card }: { card: Card }) {
           </div>
         </header>
         {card.calls.map((call) => (
-          // Nothing of a danger call is folded away: its buttons come after the last line.
-          <Facts key={call.id} facts={call.fields} tool={card.name} whole={card.risk === "danger"} />
+          <WholeCall
+            key={call.id}
+            tool={card.name}
+            fields={call.fields}
+            diff={call.diff}
+            danger={card.risk === "danger"}
+          />
         ))}
         {card.reasons.map((reason) => (
           <Reason key={reason.code} {...reason} />

@@ -1,5 +1,4 @@
 import { Clock, FoldVertical, MessagesSquare, RotateCw, ShieldAlert } from "lucide-preact";
-import { Fragment } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Failure, Loading, reveal, useAction } from "../../ui/async";
 import { Empty, ShowMore } from "../../ui/controls";
@@ -13,6 +12,7 @@ import type { Draft } from "./draft";
 import type { Redo } from "./Resend";
 import { Prompt, TurnView } from "./TurnView";
 import type { Turn } from "./turns";
+import { UndoingOf, useUndoing } from "./undoing";
 import { useWindow } from "./window";
 import "./transcript.css";
 
@@ -69,6 +69,7 @@ export function Transcript({ conversation, draft, waiting, waitingCalls, onSend 
   const queued = live.value.filter((turn) => turn.state === "queued");
   const turns = [...stored.value, ...live.value.filter((turn) => turn.state !== "queued")];
   const { shown, older, newer } = useWindow(conversation, turns, log);
+  const undoingOf = useUndoing(conversation.id, turns);
   const last = turns.at(-1);
   const lastPart = last?.parts.at(-1);
 
@@ -108,7 +109,7 @@ export function Transcript({ conversation, draft, waiting, waitingCalls, onSend 
       {!details && !error.value && <Loading />}
       {summary && !lastSummarised && !older && <Summary text={summary} />}
       {shown.map((turn) => (
-        <Fragment key={turn.id}>
+        <UndoingOf key={turn.id} value={undoingOf}>
           <TurnView
             turn={turn}
             hidden={turn.state === "done" ? undefined : waitingCalls}
@@ -125,7 +126,7 @@ export function Transcript({ conversation, draft, waiting, waitingCalls, onSend 
             ) : undefined}
           </TurnView>
           {summary && turn === lastSummarised && <Summary text={summary} />}
-        </Fragment>
+        </UndoingOf>
       ))}
       {newer && (
         <button type="button" class="button quiet newer" onClick={newer}>

@@ -1,16 +1,28 @@
 import { Brain, CircleCheck, Info, Pencil } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useContext, useMemo, useRef } from "preact/hooks";
 import { Explanation, Failure } from "../../ui/async";
 import { CopyButton, IconButton } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { Markdown } from "../../ui/Markdown";
-import { ToolCard } from "../../ui/ToolCard";
+import { UndoOrWhyNot } from "../../ui/results/changes";
+import { type ToolCall, ToolCard } from "../../ui/ToolCard";
 import { Attached } from "./attach/Attached";
 import { Footer } from "./Footer";
 import type { Redo } from "./Resend";
 import type { Part, Turn } from "./turns";
+import { changingCalls, UndoingOf } from "./undoing";
 import { Waiting } from "./Waiting";
+
+const Call = ({ call }: { call: ToolCall }) => <ToolCard call={call} undoing={useContext(UndoingOf)([call.id])} />;
+
+function UndoTurn({ turn }: { turn: Turn }) {
+  const calls = changingCalls(turn);
+  const undoing = useContext(UndoingOf)(calls);
+  // Where it is too late, each card says so.
+  if (calls.length === 0 || undoing.state === "gone") return null;
+  return <UndoOrWhyNot turn={turn.id} label={t("Undo this turn")} {...undoing} />;
+}
 
 function PartView({ part, streaming }: { part: Part; streaming: boolean }) {
   switch (part.kind) {
@@ -27,7 +39,7 @@ function PartView({ part, streaming }: { part: Part; streaming: boolean }) {
         </details>
       );
     case "tool":
-      return <ToolCard call={part.call} />;
+      return <Call call={part.call} />;
     case "notice":
       if (part.notice.failure) return <Failure error={part.notice} />;
       return (
@@ -98,6 +110,7 @@ function Whole({ turn, hidden, children, steps, onRedo }: Props) {
       )}
       {waitsForModel && <Waiting status={turn.status} />}
       {children}
+      {turn.state === "done" && <UndoTurn turn={turn} />}
       {turn.state === "done" && <Footer turn={turn} onRegenerate={() => onRedo({ turn, edit: false })} />}
     </article>
   );

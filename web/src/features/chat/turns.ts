@@ -64,6 +64,15 @@ export function fromMessages(messages: Schemas["Message"][]): Turn[] {
   return turns;
 }
 
+/** How many characters of a running call's output are kept, from its end. */
+const MOST_OUTPUT = 32_000;
+
+function withCall(turn: Turn, id: string, change: (call: ToolCall) => Partial<ToolCall>): Turn {
+  const apply = (part: Part): Part =>
+    part.kind === "tool" && part.call.id === id ? { kind: "tool", call: { ...part.call, ...change(part.call) } } : part;
+  return { ...turn, parts: turn.parts.map(apply) };
+}
+
 function advance(turn: Turn, event: Event): Turn {
   const add = (part: Part, parts = turn.parts): Turn => ({ ...turn, status: undefined, parts: [...parts, part] });
   switch (event.type) {
@@ -83,13 +92,10 @@ function advance(turn: Turn, event: Event): Turn {
     }
     case "tool_start":
       return add({ kind: "tool", call: event });
-    case "tool_result": {
-      const finish = (part: Part): Part =>
-        part.kind === "tool" && part.call.id === event.id
-          ? { kind: "tool", call: { ...part.call, result: event.result } }
-          : part;
-      return { ...turn, parts: turn.parts.map(finish) };
-    }
+    case "tool_output":
+      return withCall(turn, event.id, ({ output = "" }) => ({ output: (output + event.text).slice(-MOST_OUTPUT) }));
+    case "tool_result":
+      return withCall(turn, event.id, () => ({ result: event.result, output: undefined }));
     case "notice":
     case "error":
       return add({ kind: "notice", notice: { ...event, failure: event.type === "error" } });

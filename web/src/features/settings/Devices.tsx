@@ -6,7 +6,7 @@ import { Commands, Failure, Loaded, useAction, useLoad } from "../../ui/async";
 import { Choice, Copyable, Field, Form, IconButton, Sheet } from "../../ui/controls";
 import { moment } from "../../ui/format";
 import { t } from "../../ui/i18n";
-import { SavedField } from "./SavedField";
+import { asList, SavedField } from "./SavedField";
 
 type Device = Schemas["Device"];
 
@@ -128,7 +128,7 @@ export function Devices() {
         hint={t("For an HTTPS proxy in front of Joey. Separate names with commas.")}
         placeholder="joey.example.com"
         saved={settings.value?.server?.hosts?.join(", ")}
-        change={(text) => ({ server: { hosts: text.split(/[\s,，]+/).filter(Boolean) } })}
+        change={(text) => ({ server: { hosts: asList(text) } })}
       />
       {sheet && (
         <Sheet title={sheet === "pair" ? t("Pair a device") : t("New token")} onClose={() => setSheet(undefined)}>

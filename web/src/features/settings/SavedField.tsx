@@ -10,13 +10,15 @@ interface Props {
   label: string;
   hint?: string;
   placeholder?: string;
-  kind?: "text" | "numeric" | "url" | "prose";
+  kind?: "text" | "numeric" | "url" | "secret" | "prose";
   saved: string | number | undefined;
   change(text: string): Schemas["Settings"];
 }
 
 /** Text that is not a number goes to the daemon as it is, which then says what is wrong. */
 export const asNumber = (text: string): number => (Number.isNaN(Number(text)) ? (text as never) : Number(text));
+
+export const asList = (text: string): string[] => text.split(/[\s,，、]+/).filter(Boolean);
 
 interface ProseProps extends Pick<Props, "label" | "hint" | "placeholder"> {
   value: string;

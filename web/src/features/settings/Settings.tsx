@@ -2,6 +2,7 @@ import {
   BatteryMedium,
   ChevronRight,
   Cpu,
+  Folder,
   KeyRound,
   type LucideIcon,
   Palette,
@@ -26,6 +27,7 @@ import { Model } from "./Model";
 import { Power } from "./phone";
 import { Appearance, Mode } from "./preferences";
 import { Tools } from "./Tools";
+import { Workspace } from "./Workspace";
 import "./settings.css";
 
 interface Part {
@@ -43,6 +45,7 @@ const parts: [Part, ...Part[]] = [
   { name: "mode", title: "Mode", hint: "When Joey asks", icon: ShieldCheck, view: Mode },
   { name: "tools", title: "Tools", hint: "Allow, ask or deny each one", icon: Wrench, view: Tools },
   { name: "grants", title: "Grants", hint: "Your lasting answers", icon: KeyRound, view: Grants },
+  { name: "workspace", title: "Workspace", hint: "Folders, shell, Python and git", icon: Folder, view: Workspace },
   { name: "power", title: "Power", hint: "Battery life or staying awake", icon: BatteryMedium, view: Power },
   { name: "devices", title: "Devices", hint: "Who can reach Joey", icon: Smartphone, view: Devices },
   { name: "audit", title: "Audit log", hint: "Every tool call", icon: ScrollText, view: Audit },

@@ -18,8 +18,12 @@ const shelves: [Phrase, string[]][] = [
   ["Screen, torch and vibration", ["brightness", "wallpaper", "torch", "vibration"]],
   ["Apps and sharing", ["apps", "clipboard", "share", "url"]],
   ["The phone's state", ["android"]],
-  ["Files", ["file"]],
+  ["Files", ["file", "workspace", "temp"]],
+  ["Snapshots", ["snapshot"]],
   ["Shell", ["shell"]],
+  ["Python", ["python"]],
+  ["Git", ["git"]],
+  ["Projects", ["project"]],
   ["Joey itself", ["agent", "doctor"]],
 ];
 

@@ -7,6 +7,7 @@ import { Photo, Recording } from "./media";
 import { Place } from "./Place";
 import { Calendar, Calls, Contacts, Notifications, Texts } from "./personal";
 import "./results.css";
+import "./work.css";
 
 /** The results that are the model's business, or that the card's title already tells. */
 export const foldedAway = new Set([

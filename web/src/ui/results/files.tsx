@@ -1,7 +1,19 @@
 import { File, Folder } from "lucide-preact";
 import { bytes } from "../format";
 import { t } from "../i18n";
+import { printed } from "../printed";
+import { workspaceLink } from "../route";
 import { List } from "./List";
+
+/** A file's path, which opens it in the Workspace tab unless it lies outside. */
+export function FileLink({ path }: { path: string }) {
+  if (path.startsWith("/")) return <span>{path}</span>;
+  return (
+    <a class="file-link" href={workspaceLink(path)}>
+      {path}
+    </a>
+  );
+}
 
 export function Listing({ items }: { items: { name: string; type: string; size?: number }[] }) {
   return (
@@ -26,13 +38,22 @@ export function Output({ text }: { text: string }) {
   );
 }
 
+export function LiveOutput({ text }: { text: string }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <pre class="output live" tabIndex={0} aria-live="off">
+      <span>{printed(text)}</span>
+    </pre>
+  );
+}
+
 export function Process({ stdout, stderr }: { stdout: string; stderr: string }) {
   if (!stdout && !stderr) return <p class="hint">{t("No output.")}</p>;
   return (
     <>
-      {stdout && <Output text={stdout} />}
+      {stdout && <Output text={printed(stdout)} />}
       {stderr && <small>{t("Error output")}</small>}
-      {stderr && <Output text={stderr} />}
+      {stderr && <Output text={printed(stderr)} />}
     </>
   );
 }

@@ -7,7 +7,8 @@ import { t } from "../../../ui/i18n";
 import { Markdown } from "../../../ui/Markdown";
 import { Reason, useArmed } from "../../../ui/request";
 import { TouchSensor } from "../../../ui/TouchSensor";
-import { Facts, factsOf, RiskBadge, toolTitle } from "../../../ui/tools";
+import { factsOf, RiskBadge, toolTitle } from "../../../ui/tools";
+import { WholeCall } from "../../../ui/WholeCall";
 import { startTurn } from "../send";
 import { PlanEditor } from "./PlanEditor";
 import "./plan.css";
@@ -19,7 +20,12 @@ function Call({ call, position }: { call: Schemas["PlanCall"]; position: number 
         <h3 class="grow">{`${position}. ${toolTitle(call.name, call.summary || call.name)}`}</h3>
         {call.risk && <RiskBadge risk={call.risk} />}
       </div>
-      <Facts facts={call.problem ? factsOf(call.input) : call.fields} tool={call.name} whole={call.risk === "danger"} />
+      <WholeCall
+        tool={call.name}
+        fields={call.problem ? factsOf(call.input) : call.fields}
+        diff={call.diff}
+        danger={call.risk === "danger"}
+      />
       {call.problem && (
         <p class="callout bad">
           <CircleAlert />
