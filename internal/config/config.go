@@ -125,10 +125,10 @@ type Identity struct {
 	Timezone    string `json:"timezone,omitempty" doc:"A zone such as Europe/Berlin. Unset, Joey follows the device."`
 }
 
-// Network is read at start.
+// Network says how other machines are reached.
 type Network struct {
 	DNS          []string `json:"dns,omitempty" doc:"Name servers for a phone whose own resolver cannot be reached (Android 9 and older). Read at start."`
-	AllowPrivate []string `json:"allow_private,omitempty" reserved:"true"`
+	AllowPrivate []string `json:"allow_private,omitempty" doc:"Servers on this device or a private network that git may reach, also over plain HTTP. Each is a host, or host:port."`
 }
 
 // Telegram is kept, with its token in the secret store, and not yet used.
@@ -158,7 +158,6 @@ func (c Config) Unused() []string {
 			keys = append(keys, key)
 		}
 	}
-	add("network.allow_private", len(c.Network.AllowPrivate) > 0)
 	add("telegram", c.Telegram.BaseURL != "" || len(c.Telegram.AllowedChats) > 0)
 	add("mcpServers", len(c.MCPServers) > 0)
 	return keys

@@ -70,7 +70,7 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 		return file.Get()
 	}
 	clean := load(full)
-	if clean.LLM.Model != "modèle" || len(clean.Unused()) != 3 || !strings.Contains(string(clean.MCPServers), `"other"`) {
+	if clean.LLM.Model != "modèle" || len(clean.Unused()) != 2 || !strings.Contains(string(clean.MCPServers), `"other"`) {
 		t.Errorf("got %+v", clean)
 	}
 	utf16 := func(order unicode.Endianness) string {

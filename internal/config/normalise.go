@@ -42,6 +42,9 @@ func (c *Config) normalise() error {
 	for i := range c.Network.DNS {
 		errs = append(errs, normaliseNameServer(&c.Network.DNS[i]))
 	}
+	for i := range c.Network.AllowPrivate {
+		errs = append(errs, normalisePrivateHost(&c.Network.AllowPrivate[i]))
+	}
 	c.Telegram.Token = trim(c.Telegram.Token)
 	return cmp.Or(errs...)
 }

@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/google/renameio/v2"
@@ -82,6 +84,20 @@ func (v *Vault) Get(name string) string {
 	v.mu.RLock()
 	defer v.mu.RUnlock()
 	return v.values[name]
+}
+
+// Names lists, in order, the secrets whose names start with prefix.
+func (v *Vault) Names(prefix string) []string {
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	var names []string
+	for name, value := range v.values {
+		if value != "" && strings.HasPrefix(name, prefix) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Set stores a secret, so that it survives the loss of power. An empty value deletes it.
