@@ -62,6 +62,8 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 	if err != nil {
 		return err
 	}
+	space.Home, space.Data = os.Getenv("HOME"), string(device.Home)
+	space.Limits = func() config.Workspace { return settings.Get().Workspace }
 	program, err := os.Executable()
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 // Workspace bounds the agent's files.
 type Workspace struct {
 	Roots             []string `json:"roots,omitempty" doc:"Folders that the file tools may reach besides the workspace, such as ~, ~/storage or /sdcard."`
-	BlockedPaths      []string `json:"blocked_paths,omitempty" doc:"Paths or globs that stay closed, with all below them. One that starts with neither / nor ~ is in the workspace."`
+	BlockedPaths      []string `json:"blocked_paths,omitempty" doc:"Paths or globs that stay closed, with all below them. One that starts with neither /, ~ nor ** is in the workspace."`
 	BlockedExtensions []string `json:"blocked_extensions,omitempty" doc:"Endings of file names that stay closed, such as .kdbx."`
 	MaxFileMB         int      `json:"max_file_mb,omitempty" doc:"The largest file that Joey writes or takes in."`
 	MaxTotalMB        int      `json:"max_total_mb,omitempty" doc:"The size past which Joey adds nothing to the workspace."`

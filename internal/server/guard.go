@@ -16,7 +16,6 @@ import (
 	"joey/internal/access"
 	"joey/internal/fault"
 	"joey/internal/tool"
-	"joey/internal/workspace"
 )
 
 // maxPublicBody bounds what anyone without a token can make the daemon read.
@@ -93,8 +92,8 @@ func (s *Server) Network() http.Handler {
 
 func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, maxBody int64) {
 	if r.URL.Path == uploadPath { // A file's bytes stay as they are.
-		if r.Body = http.MaxBytesReader(w, r.Body, workspace.MaxImport); r.ContentLength > workspace.MaxImport {
-			s.fail(w, workspace.ErrTooLarge)
+		if err := s.Workspace.Fits(r.ContentLength); err != nil {
+			s.fail(w, err)
 			return
 		}
 		s.mux.ServeHTTP(w, r)

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"net/http"
 
 	"joey/internal/doctor"
 	"joey/internal/privacy"
@@ -11,10 +10,6 @@ import (
 // FixRequest picks what to mend.
 type FixRequest struct {
 	Check string `json:"check,omitempty" doc:"One check's ID. Leave out for every automatic repair"`
-}
-
-type fileInput struct {
-	Path string `query:"path" required:"true"`
 }
 
 func (s *Server) phoneRoutes() {
@@ -33,21 +28,4 @@ func (s *Server) phoneRoutes() {
 		items, next, err := privacy.List(ctx, s.Store, in.Cursor, in.Limit)
 		return List[privacy.Disclosure]{items, next}, err
 	})
-
-	raw(s, "GET /api/workspace/file", "Download a workspace file, such as a photo", "application/octet-stream", s.download)
-}
-
-// download never lets a browser run a file, whatever it holds.
-func (s *Server) download(_ context.Context, in *fileInput) (http.HandlerFunc, error) {
-	path, err := s.Workspace.Clean(in.Path)
-	if err != nil {
-		return nil, err
-	}
-	file, info, err := s.Workspace.Open(path)
-	return func(w http.ResponseWriter, r *http.Request) {
-		defer func() { _ = file.Close() }()
-		w.Header().Set("Content-Type", "application/octet-stream")
-		w.Header().Set("Content-Disposition", "attachment")
-		http.ServeContent(w, r, "", info.ModTime(), file)
-	}, err
 }

@@ -104,6 +104,7 @@ func New(options Options) *Server {
 	s.statusRoutes()
 	s.inboxRoutes()
 	s.phoneRoutes()
+	s.fileRoutes()
 	s.shellRoutes()
 	s.snapshotsRoutes()
 	s.gitRoutes()

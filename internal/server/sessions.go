@@ -4,22 +4,15 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
-	"io"
 	"net/http"
 	"strconv"
 	"time"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"joey/internal/config"
 	"joey/internal/fault"
 	"joey/internal/llm"
 	"joey/internal/session"
-	"joey/internal/workspace"
 )
-
-const uploadPath = "/api/uploads"
 
 type sessionsInput struct {
 	Paged
@@ -64,23 +57,6 @@ type EditedCall struct {
 type planEditInput struct {
 	ByPlan
 	Body PlanEdit
-}
-
-type uploadInput struct {
-	Name string `query:"name" required:"true" minLength:"1" maxLength:"200"`
-
-	body io.Reader
-}
-
-// Resolve takes the body as a stream, where huma would read it into memory.
-func (in *uploadInput) Resolve(ctx huma.Context) []error {
-	in.body = ctx.BodyReader()
-	return nil
-}
-
-// Upload is a file that has been put in the workspace.
-type Upload struct {
-	Path string `json:"path"`
 }
 
 func (s *Server) sessionRoutes() {
@@ -129,17 +105,6 @@ func (s *Server) sessionRoutes() {
 	command(s, "DELETE /api/sessions/{id}/plans/{plan}", "Discard a plan", func(ctx context.Context, in *ByPlan) error {
 		return s.Sessions.DropPlan(ctx, in.ID, in.PlanID)
 	})
-
-	route(s, "POST "+uploadPath, "Put the body in the workspace as a file, to attach it to a message", func(ctx context.Context, in *uploadInput) (Upload, error) {
-		path, err := s.Workspace.Add(ctx, "uploads", in.Name, in.body, session.Attached)
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			err = workspace.ErrTooLarge
-		}
-		return Upload{path}, err
-	})
-	s.api.OpenAPI().Paths[uploadPath].Post.RequestBody = &huma.RequestBody{
-		Content: map[string]*huma.MediaType{"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
-	}
 }
 
 // cleanSettings refuses a key, which a conversation would keep in the clear.

@@ -51,7 +51,7 @@ func Picture(space *workspace.Workspace, path string) (llm.Image, error) {
 	}
 	defer func() { _ = file.Close() }()
 	image := llm.Image{Path: path}
-	whole, err := io.ReadAll(io.LimitReader(file, workspace.MaxImport))
+	whole, err := io.ReadAll(io.LimitReader(file, int64(space.Limits().MaxFileMB)*workspace.MB))
 	if err == nil {
 		image.Data, image.MediaType, err = picture.Fit(whole)
 	}

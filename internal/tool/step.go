@@ -165,6 +165,7 @@ func (s step) freeze(ctx context.Context, call *Call, request Request) (err erro
 		return err
 	}
 	call.Input, call.Action, call.run = frozen.input, frozen.action, frozen.run
+	call.Action.Diff = s.redact(call.Action.Diff)
 	call.Summary, call.Risk = Visible(frozen.action.Summary), cmp.Or(frozen.action.Risk, call.Risk)
 	call.Fingerprint = fingerprint(call.Name, cmp.Or(frozen.action.Identity, string(frozen.input)))
 	// Trying again would show the owner the same card, or might act twice.

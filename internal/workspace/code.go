@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -55,9 +56,9 @@ func (w *Workspace) Code(words, globs []string, pattern *regexp.Regexp) (Code, e
 	}
 	var code Code
 	var err error
-	code.Hash, err = w.hash(func(path string, entry fs.DirEntry) bool {
+	code.Hash, err = w.hash(func(node *Node) bool {
 		// Git rewrites its own files all the time.
-		return isNamed(entry.Name()) || gitSetup.MatchString(path) || !isData(entry.Name()) && !strings.Contains("/"+path, "/.git/")
+		return isNamed(node.name) || gitSetup.MatchString(node.Path) || !isData(node.name) && !strings.Contains("/"+node.Path, "/.git/")
 	}, func(path string, content []byte) {
 		code.Matches = code.Matches || isNamed(filepath.Base(path)) && pattern.Match(content)
 	})
@@ -66,44 +67,36 @@ func (w *Workspace) Code(words, globs []string, pattern *regexp.Regexp) (Code, e
 
 // GitSetup hashes the settings and hooks of the workspace's repositories, and the programs that those could name.
 func (w *Workspace) GitSetup() (string, error) {
-	return w.hash(func(path string, entry fs.DirEntry) bool {
-		info, err := entry.Info()
-		return gitSetup.MatchString(path) || err != nil || info.Mode()&0o100 != 0
-	}, func(string, []byte) {})
+	return w.hash(func(node *Node) bool { return gitSetup.MatchString(node.Path) || node.Mode&0o100 != 0 }, func(string, []byte) {})
 }
 
-func (w *Workspace) hash(counts func(path string, entry fs.DirEntry) bool, see func(path string, content []byte)) (string, error) {
-	root, err := w.open()
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = root.Close() }()
+func (w *Workspace) hash(counts func(*Node) bool, see func(path string, content []byte)) (string, error) {
 	sum, files, room := sha256.New(), 0, int64(maxCodeBytes)
-	err = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
+	err := w.Walk(context.Background(), ".", func(node *Node) error {
 		switch files++; {
-		case err != nil:
-			return err
+		case node.Err != nil:
+			return node.Err
 		case files > maxCodeFiles:
 			return errTooMuchCode
-		case entry.IsDir() && (entry.Name() == "__pycache__" || strings.HasSuffix("/"+path, "/.git/objects")):
+		case node.Mode.IsDir() && (node.name == "__pycache__" || strings.HasSuffix("/"+node.Path, "/.git/objects")):
 			return fs.SkipDir
-		case entry.IsDir() || !counts(path, entry):
+		case node.Mode.IsDir() || !counts(node):
 			return nil
 		}
-		target := path
-		if entry.Type() == fs.ModeSymlink {
-			target, _ = w.Clean(path) // os.Root follows no absolute link, even one that stays inside.
+		target, inside := node.Path, true
+		if node.Mode&fs.ModeSymlink != 0 {
+			target, inside = below(resolve(w.Dir), resolve(w.absolute("./"+node.Path)))
 		}
-		info, err := root.Stat(target)
-		if err != nil || !info.Mode().IsRegular() {
+		info, err := w.Stat(target)
+		if !inside || err != nil || !info.Mode.IsRegular() {
 			return nil //nolint:nilerr // A link that leads nowhere, or out of the workspace, is not workspace code.
 		}
-		if room -= info.Size(); room < 0 {
+		if room -= info.Size; room < 0 {
 			return errTooMuchCode
 		}
-		content, err := root.ReadFile(target)
-		see(path, content)
-		_, _ = fmt.Fprintf(sum, "%q %x\n", path, sha256.Sum256(content))
+		content, _, err := w.head(target, info.Size)
+		see(node.Path, content)
+		_, _ = fmt.Fprintf(sum, "%q %x\n", node.Path, sha256.Sum256(content))
 		return err
 	})
 	return hex.EncodeToString(sum.Sum(nil)), err

@@ -5,48 +5,57 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"math"
-	"syscall"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"joey/internal/store/db"
 )
 
-// CommandOutput is the outside text that a command prints or writes: Joey cannot see where it came from.
-const CommandOutput = "command output"
+// The kinds of outside text that a file holds for where it is, or for what wrote it.
+const (
+	// CommandOutput is what a command prints or writes: Joey cannot see where it came from.
+	CommandOutput = "command output"
+	Downloaded    = "a download"
+	FromBeyond    = "files from outside the workspace"
+)
 
 // clockSlack allows for file times, which come from a coarser clock than time.Now.
 const clockSlack = 10 * time.Millisecond
 
 // markKeys are what a file's mark is kept under: its path, which outlasts an edit, and its
-// identity, which outlasts a move of the file or its folder. Info is nil where there is no file.
-func markKeys(path string, info fs.FileInfo) []string {
-	if info == nil {
+// identity, which outlasts a move of the file or its folder.
+func markKeys(path string, info Info) []string {
+	if !info.exists() {
 		return []string{path}
 	}
 	return []string{path, identity(info)}
 }
 
-// identity starts with a slash, as no clean path does. The time tells apart the users of one inode.
-func identity(info fs.FileInfo) string {
-	return fmt.Sprintf("/%d/%d", info.Sys().(*syscall.Stat_t).Ino, info.ModTime().UnixNano())
+// identity starts with a slash, as no path in the workspace does. The time tells apart the users of one inode.
+func identity(info Info) string {
+	return fmt.Sprintf("/%d/%d", info.Inode, info.Modified.UnixNano())
 }
 
-// mark returns the outside text that a file holds, or "".
-func (w *Workspace) mark(ctx context.Context, path string, info fs.FileInfo) (string, error) {
+// Mark returns the outside text that the entry at a clean path holds, or "".
+func (w *Workspace) Mark(ctx context.Context, path string, info Info) (string, error) {
+	switch {
+	case filepath.IsAbs(path):
+		return FromBeyond, nil
+	case strings.HasPrefix(path, Downloads+"/"):
+		return Downloaded, nil
+	}
 	for _, key := range markKeys(path, info) {
 		if outside, err := w.store.Read.FileMark(ctx, key); !errors.Is(err, sql.ErrNoRows) {
 			return outside, err
 		}
 	}
 	// A command can set the first time to anything, and a later rename moves the second.
-	times := []int64{info.ModTime().UnixNano()}
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok && stat.Ctim.Nano() != times[0] {
-		times = append(times, stat.Ctim.Nano())
-	}
-	for _, at := range times {
+	for _, at := range slices.Compact([]int64{info.Modified.UnixNano(), info.Changed.UnixNano()}) {
 		if within, err := w.store.Read.WithinSpan(ctx, at); within || err != nil {
 			return CommandOutput, err
 		}
@@ -82,11 +91,10 @@ func (w *Workspace) clearMark(ctx context.Context, keys []string) {
 // Expose runs a command that may change any file, and marks whatever changes meanwhile.
 // Keeping the span of time, not the files, costs the same for a workspace of any size.
 func (w *Workspace) Expose(ctx context.Context, command func() error) error {
-	root, err := w.open()
-	if err != nil {
+	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
 		return err
 	}
-	_ = root.Close()
+	defer w.tally.forget()
 	var id int64
 	if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) (err error) {
 		id, err = q.OpenSpan(ctx, db.OpenSpanParams{StartNs: time.Now().Add(-clockSlack).UnixNano(), EndNs: math.MaxInt64})

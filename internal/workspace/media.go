@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,39 +14,27 @@ import (
 	"joey/internal/tool"
 )
 
-// MaxImport is the size of the largest file that can be brought in, in bytes.
-const MaxImport = 100 << 20
-
-// ErrTooLarge is the answer to a larger one.
-var ErrTooLarge = &fault.Error{
-	Kind:    fault.TooLarge,
-	Code:    "import_too_large",
-	Message: "The file is larger than 100 MiB, so it was not copied.",
-	Fix:     "Move it into the workspace yourself.",
-}
-
 // Unused returns the clean path, or one with a number added, at which there is nothing yet. It makes the folder.
 func (w *Workspace) Unused(path string) (string, error) {
-	path, err := w.CleanEntry(path)
+	path, err := w.CleanEntry(filepath.Join(w.Dir, path))
 	if err != nil {
 		return "", err
 	}
-	root, err := w.open()
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = root.Close() }()
 	extension := filepath.Ext(path)
 	stem := strings.TrimSuffix(path, extension)
 	for n := 2; w.taken(path); n++ {
 		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-	return path, explain(path, root.MkdirAll(filepath.Dir(path), 0o700))
+	return path, w.at(path, true, func(folder, string) error { return nil })
 }
 
 // Import copies the file at an absolute path into a folder, replacing nothing, and returns its path there.
 func (w *Workspace) Import(ctx context.Context, source, folder, outside string) (string, error) {
-	file, info, err := plainOnly(openAtOnce(os.OpenFile, source))
+	file, err := os.OpenFile(source, readFlags, 0)
+	var info fs.FileInfo
+	if err == nil {
+		file, info, err = plainOnly(file)
+	}
 	if err != nil {
 		return "", &fault.Error{
 			Kind:    fault.Invalid,
@@ -57,10 +44,10 @@ func (w *Workspace) Import(ctx context.Context, source, folder, outside string) 
 		}
 	}
 	defer func() { _ = file.Close() }()
-	if info.Size() > MaxImport {
-		return "", ErrTooLarge
+	if err := w.Fits(info.Size()); err != nil {
+		return "", err
 	}
-	return w.Add(ctx, folder, source, io.LimitReader(file, MaxImport), outside)
+	return w.Add(ctx, folder, source, file, outside)
 }
 
 // Add is Write at an unused path in a folder, which it returns. The name may be anything that a sender gave.
@@ -97,18 +84,4 @@ func plainName(name string) string {
 func (w *Workspace) taken(path string) bool {
 	_, arriving := w.arriving.Load(path)
 	return arriving || w.Exists(path) == nil
-}
-
-// Open opens a file, and refuses a folder or a device. The path must be clean.
-func (w *Workspace) Open(path string) (*os.File, fs.FileInfo, error) {
-	file, info, err := plainOnly(w.openFile(path))
-	return file, info, explain(path, err)
-}
-
-func plainOnly(file *os.File, info fs.FileInfo, err error) (*os.File, fs.FileInfo, error) {
-	if err == nil && !info.Mode().IsRegular() {
-		_ = file.Close()
-		return nil, nil, &fs.PathError{Op: "open", Path: file.Name(), Err: errors.New("it is a folder or a device, not a file")}
-	}
-	return file, info, err
 }

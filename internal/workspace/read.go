@@ -1,187 +1,172 @@
 package workspace
 
 import (
-	"cmp"
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-	"syscall"
-	"time"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"joey/internal/fault"
 	"joey/internal/tool"
 )
 
-const (
-	// ReadLimit is the most text that one read returns.
-	ReadLimit = 256 << 10
-	// ListLimit is the most entries that one listing returns.
-	ListLimit = 1000
-)
+// ReadLimit is the most text that one read returns.
+const ReadLimit = 256 << 10
+
+// privateFiles is the personal data that anything from beyond the workspace may be.
+const privateFiles = "files"
+
+// Source says what a result has taken from the files that it shows. It implements tool.Sourced and tool.Personal.
+type Source struct{ outside, private string }
+
+// OutsideText implements tool.Sourced.
+func (s *Source) OutsideText() string { return s.outside }
+
+// PrivateData implements tool.Personal.
+func (s *Source) PrivateData() string { return s.private }
+
+// show notes that a result shows an entry. A name can carry words as well as a file can.
+func (w *Workspace) show(ctx context.Context, source *Source, path string, info Info) (err error) {
+	if filepath.IsAbs(path) {
+		source.private = privateFiles
+	}
+	if source.outside == "" {
+		source.outside, err = w.Mark(ctx, path, info)
+	}
+	return err
+}
 
 // Text is a file's content, or a part of it.
 type Text struct {
 	Path    string `json:"path"`
 	Size    int64  `json:"size"`
 	Content string `json:"content"`
-	// NextOffset is where to read on, if there is more.
+	// NextLine and NextOffset are where to read on, if there is more. A line longer than a page has only the second.
+	NextLine   int   `json:"next_line,omitempty"`
 	NextOffset int64 `json:"next_offset,omitempty"`
 	// Note says where the content is not faithful to the file.
 	Note string `json:"note,omitempty"`
 
-	outside string
+	Source
 }
 
-// OutsideText implements tool.Sourced.
-func (t *Text) OutsideText() string { return t.outside }
+// Part picks a part of a text. The zero value is its start.
+type Part struct {
+	// Line counts from 1. Lines is 0 for as many as fit.
+	Line, Lines int
+	// Offset is in bytes, after the file's byte-order mark has been applied.
+	Offset int64
+}
 
-// Read returns a text file from a byte offset into its UTF-8 form. The path must be clean.
-func (w *Workspace) Read(ctx context.Context, path string, offset int64) (*Text, error) {
-	file, info, err := w.Open(path)
+// Read returns a part of a text file. The path must be clean.
+func (w *Workspace) Read(ctx context.Context, path string, part Part) (*Text, error) {
+	file, _, err := w.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-
-	decoded, err := decodeFrom(file, offset)
+	info, err := infoOf(file)
 	if err != nil {
 		return nil, explain(path, err)
 	}
-	content, err := io.ReadAll(io.LimitReader(decoded, ReadLimit+utf8.UTFMax))
+	text, err := ReadText(file, path, info.Size, part)
 	if err != nil {
-		return nil, explain(path, err)
-	}
-	if slices.Contains(content, 0) {
-		return nil, &fault.Error{
-			Kind:    fault.Invalid,
-			Code:    "file_not_text",
-			Message: fmt.Sprintf("%q is a binary file of %d bytes, not text.", path, info.Size()),
-			Fix:     "Convert it to text with a program that knows its format.",
-		}
-	}
-	text := &Text{Path: path, Size: info.Size(), Content: tool.Prefix(string(content), ReadLimit)}
-	if len(text.Content) < len(content) {
-		text.NextOffset = offset + int64(len(text.Content))
-	}
-	if text.Content = strings.ToValidUTF8(text.Content, "\uFFFD"); strings.Contains(text.Content, "\uFFFD") {
-		text.Note = "Some of this file is not UTF-8, and shows as \uFFFD. Convert it, as with iconv, before you change it, or that text is lost."
-	}
-	if text.outside, err = w.mark(ctx, path, info); err != nil {
 		return nil, err
+	}
+	return text, w.show(ctx, &text.Source, path, info)
+}
+
+// ReadText is Read for a file that is open already, and leaves its marks to the caller.
+func ReadText(file *os.File, path string, size int64, part Part) (*Text, error) {
+	stream, offset, err := seek(file, part)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	content, err := io.ReadAll(io.LimitReader(stream, ReadLimit+utf8.UTFMax))
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	page := firstLines(content, part.Lines)
+	read := decodeUnmarked(page)
+	if read.isBinary() {
+		return nil, NotText(path, size)
+	}
+	text := &Text{Path: path, Size: size, Content: read.readable(), Note: read.note}
+	switch {
+	case len(page) < len(content):
+		text.NextOffset = offset + int64(len(page))
+		if part.Offset == 0 && bytes.HasSuffix(page, newline) {
+			text.NextLine = max(part.Line, 1) + bytes.Count(page, newline)
+		}
+	case len(content) == 0 && offset > 0:
+		text.Note = "The file ends before this."
 	}
 	return text, nil
 }
 
-// decodeFrom seeks where it can, so that paging through a large file does not decode it again and again.
-func decodeFrom(file *os.File, offset int64) (io.Reader, error) {
-	// Every byte-order mark starts with 0xEF or above.
-	var first [1]byte
-	if _, err := file.ReadAt(first[:], 0); err == nil && first[0] < 0xEF {
-		_, err := file.Seek(offset, io.SeekStart)
-		return file, err
-	}
-	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-	if _, err := io.CopyN(io.Discard, decoded, offset); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return decoded, nil
-}
+var newline = []byte("\n")
 
-func (w *Workspace) openFile(path string) (*os.File, fs.FileInfo, error) {
-	root, err := w.open()
-	if err != nil {
-		return nil, nil, err
+// firstLines is the start of content: so many lines, or all that fit, or as much of the first as fits.
+func firstLines(content []byte, count int) []byte {
+	if count == 0 && len(content) <= ReadLimit {
+		return content
 	}
-	defer func() { _ = root.Close() }()
-	return openAtOnce(root.OpenFile, path)
-}
-
-func openAtOnce(open func(string, int, fs.FileMode) (*os.File, error), path string) (*os.File, fs.FileInfo, error) {
-	// Without O_NONBLOCK, opening a named pipe would wait for ever.
-	file, err := open(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
-	}
-	return file, info, nil
-}
-
-// Entry is one item of a folder.
-type Entry struct {
-	Name     string    `json:"name"`
-	Type     string    `json:"type"`
-	Size     int64     `json:"size"`
-	Modified time.Time `json:"modified"`
-}
-
-// Listing is a folder's content, or a part of it.
-type Listing struct {
-	Path       string  `json:"path"`
-	Items      []Entry `json:"items"`
-	Total      int     `json:"total"`
-	NextOffset int     `json:"next_offset,omitempty"`
-
-	outside string
-}
-
-// OutsideText implements tool.Sourced: a name can carry words as well as a file can.
-func (l *Listing) OutsideText() string { return l.outside }
-
-// List returns a folder's entries by name, from an offset. The path must be clean.
-func (w *Workspace) List(ctx context.Context, path string, offset int) (*Listing, error) {
-	root, err := w.open()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = root.Close() }()
-	folder, err := root.OpenFile(path, os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if err != nil {
-		return nil, explain(path, err)
-	}
-	defer func() { _ = folder.Close() }()
-	names, err := folder.Readdirnames(0)
-	if err != nil {
-		return nil, explain(path, err)
-	}
-	slices.SortFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
-	})
-
-	listing := &Listing{Path: path, Items: []Entry{}, Total: len(names)}
-	names = names[min(offset, len(names)):]
-	if len(names) > ListLimit {
-		names, listing.NextOffset = names[:ListLimit], offset+ListLimit
-	}
-	for _, name := range names {
-		info, err := root.Lstat(path + "/" + name)
-		if err != nil {
-			continue // It was removed a moment ago.
+	end, taken := 0, 0
+	for line := range bytes.Lines(content) {
+		if taken++; end+len(line) > ReadLimit || count > 0 && taken > count {
+			break
 		}
-		if listing.outside == "" {
-			if listing.outside, err = w.mark(ctx, filepath.Join(path, name), info); err != nil {
-				return nil, err
+		end += len(line)
+	}
+	if end == 0 {
+		end = len(tool.Prefix(string(content), ReadLimit))
+	}
+	return content[:end]
+}
+
+// seek jumps where it can, so that paging through a large file does not decode it again and again.
+func seek(file *os.File, part Part) (stream io.Reader, offset int64, err error) {
+	var first [1]byte
+	n, _ := file.ReadAt(first[:], 0) // Reading on meets the same error.
+	if stream, offset = file, part.Offset; mayHaveMark(first[:n]) {
+		stream = withoutMark(file)
+		_, err = io.CopyN(io.Discard, stream, offset)
+	} else {
+		_, err = file.Seek(offset, io.SeekStart)
+	}
+	if part.Line > 1 {
+		lines := bufio.NewReaderSize(stream, 64<<10)
+		stream = lines
+		for line := 1; line < part.Line && err == nil; {
+			var skipped []byte
+			skipped, err = lines.ReadSlice('\n')
+			if offset += int64(len(skipped)); errors.Is(err, bufio.ErrBufferFull) {
+				err = nil
+			} else {
+				line++
 			}
 		}
-		entry := Entry{Name: name, Type: "file", Size: info.Size(), Modified: info.ModTime().UTC().Truncate(time.Second)}
-		if info.IsDir() {
-			entry.Type, entry.Size = "folder", 0
-		} else if info.Mode()&fs.ModeSymlink != 0 {
-			entry.Type, entry.Size = "link", 0
-		}
-		listing.Items = append(listing.Items, entry)
 	}
-	return listing, nil
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return stream, offset, err
 }
+
+// head returns up to limit bytes from the start of a file, which are not nil.
+func (w *Workspace) head(path string, limit int64) ([]byte, Info, error) {
+	file, _, err := w.Open(path)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	defer func() { _ = file.Close() }()
+	info, statErr := infoOf(file)
+	content, err := io.ReadAll(io.LimitReader(file, limit))
+	return content, info, explain(path, errors.Join(statErr, err))
+}
+
+func isMissing(err error) bool { return fault.Is(err, "file_missing") }

@@ -1,7 +1,9 @@
-// Package workspace is the folder where the agent keeps files.
+// Package workspace is the folder where the agent keeps files, and the roots that the owner adds to it.
 //
-// No path leaves it, by "..", by being absolute or by a link. A write is whole
+// No path leaves them, by "..", by being absolute or by a link. A write is whole
 // or does not happen. Files remember that they hold outside text.
+//
+// A clean path has no links in it. It is relative in the workspace and absolute in another root.
 package workspace
 
 import (
@@ -9,73 +11,38 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"syscall"
+	"time"
 
+	"joey/internal/config"
 	"joey/internal/fault"
 	"joey/internal/store"
 	"joey/internal/tool"
 )
 
-// Workspace is the agent's folder.
+// Workspace is the agent's folder. Set its fields before the first use.
 type Workspace struct {
 	// Dir is the absolute path of the folder.
 	Dir string
+	// Limits returns the settings in force.
+	Limits func() config.Workspace
+	// Home is what ~ stands for, and Data is Joey's own folder.
+	Home, Data string
 
-	store *store.Store
+	store  *store.Store
+	opened time.Time
 	// arriving holds the paths that have been chosen for files still on their way.
 	arriving sync.Map
+	// placing makes one step of looking at a path and taking it.
+	placing sync.Mutex
+	tally   tally
 }
 
 // New returns the workspace at dir, which must be absolute.
 func New(dir string, database *store.Store) (*Workspace, error) {
-	return &Workspace{Dir: dir, store: database}, os.MkdirAll(dir, 0o700)
-}
-
-// open opens the folder anew for each use, since a command may have removed it.
-func (w *Workspace) open() (*os.Root, error) {
-	root, err := os.OpenRoot(w.Dir)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(w.Dir, 0o700) == nil {
-		return os.OpenRoot(w.Dir)
-	}
-	return root, err
-}
-
-// Clean returns the one name of a path inside the workspace, relative to it, with links resolved.
-func (w *Workspace) Clean(path string) (string, error) { return w.clean(path, true) }
-
-// CleanEntry is Clean for a path that may itself be a link, as when it is to be deleted.
-func (w *Workspace) CleanEntry(path string) (string, error) { return w.clean(path, false) }
-
-func (w *Workspace) clean(typed string, followLast bool) (string, error) {
-	if typed == "~" || strings.HasPrefix(typed, "~/") || strings.ContainsRune(typed, 0) || len(typed) > syscall.PathMax {
-		return "", outside(typed)
-	}
-	path := filepath.Clean(typed)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(w.Dir, path)
-	}
-	if followLast {
-		path = resolve(path)
-	} else {
-		path = filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
-	}
-	// This names the file for cards and grants. What holds the line, also against a race, is os.Root.
-	relative, err := filepath.Rel(resolve(w.Dir), path)
-	if err != nil || !filepath.IsLocal(relative) {
-		return "", outside(typed)
-	}
-	return relative, nil
-}
-
-// resolve follows the links in as much of an absolute path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == "/" {
-		return resolved
-	}
-	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+	defaults := config.Config{}.WithDefaults().Workspace
+	return &Workspace{Dir: dir, Limits: func() config.Workspace { return defaults }, store: database, opened: time.Now()}, os.MkdirAll(dir, 0o700)
 }
 
 func outside(path string) error {
@@ -83,35 +50,38 @@ func outside(path string) error {
 		Kind:    fault.Denied,
 		Code:    "outside_workspace",
 		Message: fmt.Sprintf("%q is outside the workspace.", tool.Clip(path, 200)),
-		Fix:     "Use a path inside it, such as notes/today.md.",
+		Fix:     "Use a path inside it, such as notes/today.md. The owner can open other folders to the file tools in Settings > Workspace.",
 	}
 }
 
+var errNotPlain = errors.New("it is a folder or a device, not a file")
+
 // explain puts a file system error in the owner's terms.
 func explain(path string, err error) error {
-	if renaming, ok := errors.AsType[*os.LinkError](err); ok {
-		err = &fs.PathError{Op: renaming.Op, Path: path, Err: renaming.Err}
-	}
-	pathError, isPathError := errors.AsType[*fs.PathError](err)
+	errno, isErrno := errors.AsType[syscall.Errno](err)
 	switch {
-	case err == nil:
-		return nil
 	case errors.Is(err, fs.ErrNotExist):
 		return &fault.Error{
 			Kind:    fault.NotFound,
 			Code:    "file_missing",
-			Message: fmt.Sprintf("There is no %q in the workspace.", path),
+			Message: fmt.Sprintf("There is no file or folder %q.", path),
 			Fix:     "List the folder to see what is there.",
 		}
-	case isPathError && strings.Contains(pathError.Err.Error(), "path escapes"):
-		return outside(path)
-	case isPathError && fault.From(err).Kind != fault.NoSpace:
-		return &fault.Error{
-			Code:    "file_unusable",
-			Message: fmt.Sprintf("%q cannot be used that way: %v.", path, pathError.Err),
-			Fix:     "List the folder to see what is there.",
-			Cause:   err,
-		}
+	case errors.Is(err, errNotPlain):
+		return unusable(path, errNotPlain.Error())
+	case errno == syscall.ELOOP:
+		return unusable(path, "it is a link that leads nowhere, or has just become a link")
+	case isErrno && fault.From(err).Code == "internal":
+		return unusable(path, errno.Error())
 	}
 	return err
+}
+
+func unusable(path, why string) error {
+	return &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "file_unusable",
+		Message: fmt.Sprintf("%q cannot be used that way: %s.", path, why),
+		Fix:     "List the folder to see what is there.",
+	}
 }

@@ -38,7 +38,7 @@ func write(t *testing.T, space *workspace.Workspace, path, content, outside stri
 
 func read(t *testing.T, space *workspace.Workspace, path string) *workspace.Text {
 	t.Helper()
-	text, err := space.Read(t.Context(), path, 0)
+	text, err := space.Read(t.Context(), path, workspace.Part{})
 	faulttest.OK(t, err)
 	return text
 }
@@ -80,7 +80,7 @@ func TestNoPathLeaves(t *testing.T) {
 		cleaned, _ := space.Clean(typed)
 		// The path as typed stands for a link that appeared after the check.
 		for _, path := range []string{cleaned, typed} {
-			if text, err := space.Read(t.Context(), path, 0); err == nil && text.Content == "outside" {
+			if text, err := space.Read(t.Context(), path, workspace.Part{}); err == nil && text.Content == "outside" {
 				r.Fatalf("read %s", path)
 			}
 			if listing, err := space.List(t.Context(), path, 0); err == nil && slices.ContainsFunc(listing.Items, isOutside) {
@@ -135,9 +135,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%q: got %+v", saved, text)
 		}
 	}
-	for _, saved := range []string{"caf\xe9", "\ufeffcaf\xe9"} {
+	for saved, want := range map[string][2]string{
+		"caf\xe9 \x80":  {"café €", "Windows"},
+		"你好 \xe4\xbd": {"你好 \uFFFD", "Some of this file is not UTF-8"},
+	} {
 		put(t, space, "file", saved)
-		if text := read(t, space, "file"); text.Content != "caf\uFFFD" || !strings.Contains(text.Note, "not UTF-8") {
+		if text := read(t, space, "file"); text.Content != want[0] || !strings.Contains(text.Note, want[1]) {
 			t.Errorf("%q: got %+v", saved, text)
 		}
 	}
@@ -145,7 +148,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	put(t, space, "image", "\x89PNG\r\n\x1a\n\x00\x00")
 	faulttest.OK(t, syscall.Mkfifo(filepath.Join(space.Dir, "pipe"), 0o600))
 	for path, code := range map[string]string{"image": "file_not_text", "pipe": "file_unusable", ".": "file_unusable", "none": "file_missing"} {
-		_, err := space.Read(t.Context(), path, 0)
+		_, err := space.Read(t.Context(), path, workspace.Part{})
 		faulttest.Want(t, err, code, path)
 	}
 }

@@ -1,0 +1,105 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"joey/internal/android"
+	"joey/internal/fault"
+	"joey/internal/tool"
+)
+
+var (
+	keyFolders    = []string{".ssh", ".gnupg"}
+	systemFolders = []string{
+		"/apex", "/bin", "/boot", "/dev", "/etc", "/lib", "/lib64", "/proc", "/product", "/run", "/sbin", "/sys", "/system", "/usr", "/vendor",
+	}
+	// startUpNames are read as commands by a shell, Termux or git, without anyone asking for it.
+	startUpNames = []string{
+		".profile", ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".zshenv", ".zprofile", ".zshrc", ".zlogin",
+		".zlogout", ".mkshrc", ".kshrc", ".envrc", "config.fish", ".termux", ".shortcuts", "termux-url-opener", "termux-file-editor",
+		".git", ".gitconfig", ".githooks", ".husky",
+	}
+)
+
+func closed(path string) error {
+	return &fault.Error{
+		Kind:    fault.Denied,
+		Code:    "path_closed",
+		Message: fmt.Sprintf("%q is closed to Joey, as are keys, its own data, system folders and what the owner has blocked.", tool.Clip(path, 200)),
+		Fix:     "Do not look for another way. The owner's own list is in Settings > Workspace.",
+	}
+}
+
+// fold makes one name of all that shared storage takes for the same.
+func fold(path string) string {
+	if isASCII(path) {
+		return strings.ToLower(path)
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, tool.Fold(path))
+}
+
+func hasPart(path string, names []string) bool {
+	for part := range strings.SplitSeq(fold(path), "/") {
+		if slices.Contains(names, part) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasKeyFolder(path string) bool { return hasPart(path, keyFolders) }
+
+// RunsLater reports whether a file at this clean path can run by itself, as a start-up file or a git hook does.
+func (w *Workspace) RunsLater(path string) bool { return hasPart(path, startUpNames) }
+
+// Closed says, as a fault, if a clean path is one that no tool may touch.
+func (w *Workspace) Closed(path string) error {
+	if w.closer(filepath.IsAbs(path))(path) {
+		return closed(path)
+	}
+	return nil
+}
+
+// closer works out once what is closed, for the paths in the workspace or for those beyond it.
+func (w *Workspace) closer(beyond bool) func(path string) bool {
+	limits, dir := w.Limits(), ""
+	typed := limits.BlockedPaths
+	if beyond {
+		typed = slices.Concat(typed, systemFolders, []string{w.Data, android.Prefix(), "~/.joey", "~/.joey-mock", "~/.ssh", "~/.gnupg"})
+	} else if len(typed) > 0 {
+		dir = resolve(w.Dir)
+	}
+	var folders, globs []string
+	for _, blocked := range typed {
+		if blocked == "" || w.absolute(blocked) == "" {
+			continue
+		}
+		// Brackets may be a glob or part of a name, so both readings count.
+		folders = append(folders, fold(resolve(w.absolute(blocked)))+"/")
+		if base, glob := doublestar.SplitPattern(blocked); strings.HasPrefix(blocked, "**/") {
+			globs = append(globs, fold(blocked)+"/**")
+		} else if strings.ContainsAny(glob, "*?[{") {
+			globs = append(globs, fold(filepath.Join(globQuotes.Replace(resolve(w.absolute(base))), glob, "**")))
+		}
+	}
+	return func(path string) bool {
+		whole := fold(filepath.Join(dir, path))
+		return hasKeyFolder(path) ||
+			slices.ContainsFunc(limits.BlockedExtensions, func(ending string) bool { return strings.HasSuffix(whole, fold(ending)) }) ||
+			slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(whole+"/", folder) }) ||
+			slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, whole) })
+	}
+}
+
+var globQuotes = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)

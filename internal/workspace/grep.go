@@ -1,0 +1,162 @@
+package workspace
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/sys/unix"
+
+	"joey/internal/tool"
+)
+
+const (
+	// grepChunk is how much of a file is held. A longer line is searched in pieces that overlap by grepOverlap.
+	grepChunk   = 256 << 10
+	grepOverlap = 4 << 10
+	// longestHit is the most of a line that is shown.
+	longestHit = 300
+)
+
+// Query is a search of files' lines.
+type Query struct {
+	Pattern *Pattern
+	Glob    Glob
+	// Limit is the most lines in all, and PerFile, unless 0, the most from one file.
+	Limit, PerFile int
+}
+
+// Grep searches the text files at and below a clean path.
+func (w *Workspace) Grep(ctx context.Context, path string, query Query) (*Hits, error) {
+	s := &scanner{Pattern: query.Pattern, buffer: make([]byte, grepChunk)}
+	return w.search(ctx, path, func(hits *Hits, node *Node, relative string) error {
+		if !node.Mode.IsRegular() || node.Size == 0 || !query.Glob.picks(relative) {
+			return nil
+		}
+		before := len(hits.Items)
+		err := s.file(ctx, node, func(line int, text string) error {
+			if query.PerFile > 0 && len(hits.Items)-before == query.PerFile {
+				return io.EOF
+			}
+			return hits.add(Hit{Path: node.Path, Line: line, Text: text}, query.Limit)
+		})
+		if len(hits.Items) > before {
+			if err := w.show(ctx, &hits.Source, node.Path, node.Info); err != nil {
+				return err
+			}
+		}
+		switch {
+		case errors.Is(err, errBinary) && node.Path == path:
+			return NotText(path, node.Size)
+		case errors.Is(err, fs.SkipAll) || ctx.Err() != nil:
+			return err
+		case !errors.Is(err, io.EOF) && !errors.Is(err, errBinary):
+			hits.Unreadable++
+		}
+		return nil
+	})
+}
+
+var errBinary = errors.New("binary file")
+
+// descriptor reads without an os.File, whose setting up costs more than a small file's search.
+type descriptor int
+
+func (d descriptor) Read(p []byte) (int, error) {
+	n, err := unix.Read(int(d), p)
+	switch {
+	case errors.Is(err, unix.EINTR):
+		return 0, nil
+	case n == 0:
+		return 0, io.EOF
+	}
+	return max(n, 0), err
+}
+
+// scanner searches one file after another with the same buffers.
+type scanner struct {
+	*Pattern
+	buffer, lowered []byte
+	// line is the number of the chunk's first line, and reported that of the last match.
+	line, reported int
+}
+
+// file calls found with each matching line, and ends with io.EOF if all went well.
+func (s *scanner) file(ctx context.Context, node *Node, found func(line int, text string) error) error {
+	fd, err := node.parent.openAt(node.name, readFlags)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = unix.Close(fd) }()
+	stream := io.LimitReader(descriptor(fd), node.Size)
+	held, err := io.ReadFull(stream, s.buffer)
+	if mayHaveMark(s.buffer[:held]) {
+		stream = withoutMark(io.MultiReader(bytes.NewReader(bytes.Clone(s.buffer[:held])), stream))
+		held, err = io.ReadFull(stream, s.buffer)
+	}
+	if bytes.IndexByte(s.buffer[:held], 0) >= 0 {
+		return errBinary
+	}
+	for s.line, s.reported = 1, 0; err == nil && ctx.Err() == nil; {
+		searched := bytes.LastIndexByte(s.buffer, '\n') + 1
+		done := searched
+		if searched == 0 {
+			searched = len(tool.Prefix(string(s.buffer), grepChunk-1))
+			done = len(tool.Prefix(string(s.buffer), grepChunk-grepOverlap))
+		}
+		if err := s.chunk(s.buffer[:searched], found); err != nil {
+			return err
+		}
+		s.line += bytes.Count(s.buffer[:done], newline)
+		kept := copy(s.buffer, s.buffer[done:])
+		held, err = io.ReadFull(stream, s.buffer[kept:])
+		held += kept
+	}
+	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return cmp.Or(err, context.Cause(ctx))
+	}
+	return cmp.Or(s.chunk(s.buffer[:held], found), io.EOF)
+}
+
+func (s *scanner) chunk(chunk []byte, found func(line int, text string) error) error {
+	if !utf8.Valid(chunk) {
+		chunk = []byte(decodeUnmarked(chunk).readable())
+	}
+	lowered := chunk
+	if s.caseless {
+		s.lowered = lower(s.lowered, chunk)
+		lowered = s.lowered
+	}
+	line, counted := s.line, 0
+	for start, end := range s.candidates(lowered) {
+		text := bytes.TrimSuffix(chunk[start:end], []byte("\r"))
+		if !s.expression.Match(text) {
+			continue
+		}
+		if line, counted = line+bytes.Count(chunk[counted:start], newline), start; line == s.reported {
+			continue
+		}
+		s.reported = line
+		if err := found(line, s.excerpt(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// excerpt is a line, or of a long one the part around its match.
+func (s *scanner) excerpt(line []byte) string {
+	if len(line) <= longestHit {
+		return string(line)
+	}
+	text := string(line)
+	if skipped := tool.Prefix(text, max(s.expression.FindIndex(line)[0]-longestHit/3, 0)); skipped != "" {
+		text = "…" + text[len(skipped):]
+	}
+	return strings.Clone(tool.Clip(text, longestHit))
+}
