@@ -67,3 +67,35 @@ func TestRecoverEndsTheSpanOfAKilledCommand(t *testing.T) {
 		return nil
 	}))
 }
+
+func TestMarksOutlastEditsAndMovesAndReachSearches(t *testing.T) {
+	space := newSpace(t)
+	write(t, space, "folder/planted", "x", page)
+	put(t, space, "downloads/fetched", "x")
+	put(t, space, "clean", "z")
+	for from, to := range map[string]string{"folder": "renamed", "downloads/fetched": "kept", "clean": "still clean"} {
+		faulttest.OK(t, space.Move(t.Context(), from, to, workspace.Moving{}))
+	}
+	_, err := space.Edit(t.Context(), "renamed/planted", workspace.Replacement{Old: "x", New: "y"}, "")
+	faulttest.OK(t, err)
+	wantMarks(t, space, map[string]string{"renamed/planted": page, "kept": workspace.Downloaded, "still clean": ""})
+	for source, want := range map[string]string{"y": page, "z": ""} {
+		if got := grep(t, space, ".", source).OutsideText(); got != want {
+			t.Errorf("a search for %s is marked %q", source, got)
+		}
+	}
+}
+
+func TestWhatAKilledWriteLeftIsHiddenAndRemoved(t *testing.T) {
+	earlier := newSpace(t)
+	const left = ".joey-ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	put(t, earlier, left, "half")
+	put(t, earlier, ".joey-notes", "the owner's")
+	apart()
+	space, err := workspace.New(earlier.Dir, storetest.New(t))
+	faulttest.OK(t, err)
+	if entries, err := space.Entries(t.Context(), "."); len(entries) != 1 || entries[0].Name != ".joey-notes" {
+		t.Errorf("listed %v and %v", entries, err)
+	}
+	faulttest.Want(t, space.Exists(left), "file_missing")
+}

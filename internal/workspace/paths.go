@@ -40,8 +40,8 @@ func (w *Workspace) clean(typed string, followLast, anyRoot bool) (string, error
 	} else if !anyRoot || w.rootOf(path) == "" {
 		return "", outside(typed)
 	}
-	if err := w.Closed(path); err != nil {
-		return "", err
+	if w.Closed(path) != nil {
+		return "", closed(typed)
 	}
 	return path, nil
 }

@@ -136,8 +136,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	for saved, want := range map[string][2]string{
-		"caf\xe9 \x80":  {"café €", "Windows"},
-		"你好 \xe4\xbd": {"你好 \uFFFD", "Some of this file is not UTF-8"},
+		"caf\xe9 \x80": {"café €", "Windows"},
+		"你好 \xe4\xbd":  {"你好 \uFFFD", "Some of this file is not UTF-8"},
 	} {
 		put(t, space, "file", saved)
 		if text := read(t, space, "file"); text.Content != want[0] || !strings.Contains(text.Note, want[1]) {
