@@ -10,6 +10,6 @@ import (
 func (a *App) wireShell(_ context.Context, p *parts) error {
 	p.Background = background.New(p.device.Runner, p.space, a.clock.WithDeadline)
 	a.closers = append(a.closers, p.Background.Close)
-	p.tools = append(p.tools, shell.Tool(p.device.Runner, p.space))
+	p.tools = append(p.tools, shell.Tools(p.device.Runner, p.space, p.Background)...)
 	return nil
 }

@@ -105,7 +105,7 @@ func explain(caller tool.Caller, calls []*tool.Call, codes []string) []Reason {
 	add("private", t.Private != "" || slices.ContainsFunc(calls, func(call *tool.Call) bool { return call.Action.Private }),
 		"The result is private, and goes to your model's provider.")
 	add(forAlways, false, "This could reach the phone or Joey itself, or Joey cannot tell what it runs, so it asks every time.")
-	add(forRule, false, "You set this tool to ask every time.")
+	add(forRule, false, "You have a rule to ask about this every time.")
 	add(forSpent, false, "Its permission is used up for today.")
 	return reasons
 }

@@ -96,13 +96,14 @@ func (g *Gate) Check(ctx context.Context, caller tool.Caller, call *tool.Call) t
 
 // Foresee implements tool.Gate.
 func (g *Gate) Foresee(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {
-	return g.judge(ctx, caller, call, func(_ context.Context, grant db.Grant) (bool, error) {
-		return grant.DailyLimit == 0 || grant.UsedDay != g.today() || grant.Used < grant.DailyLimit, nil
-	})
+	return g.judge(ctx, caller, call, func(_ context.Context, grant db.Grant) (bool, error) { return g.hasUses(grant), nil })
 }
 
-func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, use func(context.Context, db.Grant) (bool, error)) tool.Verdict {
-	grants, verdict := g.screen(ctx, caller, call)
+// spender takes one use of a grant, or only says whether it could.
+type spender func(context.Context, db.Grant) (bool, error)
+
+func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, use spender) tool.Verdict {
+	grants, rulings, verdict := g.screen(ctx, caller, call)
 	if verdict.Err != nil {
 		return verdict
 	}
@@ -117,7 +118,7 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 		return tool.Verdict{Ask: forRepeat}
 	case call.Action.AlwaysAsk:
 		return tool.Verdict{Ask: forAlways}
-	case hasEffect(grants, Ask):
+	case hasEffect(grants, Ask) || ruled(rulings, Ask):
 		return tool.Verdict{Ask: forRule}
 	}
 
@@ -132,6 +133,14 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 		} else if used {
 			return tool.Verdict{Decision: ByGrant}
 		}
+		reason = forSpent
+	}
+	if used, err := useRules(ctx, rulings, use); err != nil {
+		return undecided(err)
+	} else if used {
+		return tool.Verdict{Decision: ByGrant}
+	}
+	if slices.ContainsFunc(rulings, func(ruling Ruling) bool { return ruling.Obstacle == tool.UsedUp }) {
 		reason = forSpent
 	}
 
@@ -155,14 +164,14 @@ func needsPin(caller tool.Caller, call *tool.Call) bool {
 
 // Forbids implements tool.Gate.
 func (g *Gate) Forbids(ctx context.Context, caller tool.Caller, call *tool.Call) tool.Verdict {
-	_, verdict := g.screen(ctx, caller, call)
+	_, _, verdict := g.screen(ctx, caller, call)
 	return verdict
 }
 
-// screen returns the grants that bear on a call, unless something forbids it outright.
-func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) ([]db.Grant, tool.Verdict) {
+// screen returns the grants that bear on a call and what rules say of its commands, unless something forbids it outright.
+func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) ([]db.Grant, []Ruling, tool.Verdict) {
 	if g.options.Config().Permissions.Mode == config.Chat {
-		return nil, tool.Verdict{Decision: ByMode, Err: &fault.Error{
+		return nil, nil, tool.Verdict{Decision: ByMode, Err: &fault.Error{
 			Kind:    fault.Denied,
 			Code:    "chat_mode",
 			Message: "Joey is in chat mode, which allows no tools.",
@@ -173,21 +182,25 @@ func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) 
 		Tool: call.Name, SessionID: caller.SessionID, Subject: call.Action.Subject, Now: time.Now().UnixMilli(),
 	})
 	if err != nil {
-		return nil, undecided(err)
+		return nil, nil, undecided(err)
+	}
+	rulings, err := g.applyRules(ctx, caller, call)
+	if err != nil {
+		return nil, nil, undecided(err)
 	}
 	grants = slices.DeleteFunc(grants, func(grant db.Grant) bool {
 		within := call.Tool.Within != nil && call.Tool.Within(call.Action.Subject, grant.Subject)
 		return grant.Subject != "" && grant.Subject != call.Action.Subject && !within
 	})
-	if hasEffect(grants, Refuse) {
-		return nil, tool.Verdict{Decision: ByRule, Err: &fault.Error{
+	if hasEffect(grants, Refuse) || ruled(rulings, Refuse) {
+		return nil, nil, tool.Verdict{Decision: ByRule, Err: &fault.Error{
 			Kind:    fault.Denied,
 			Code:    "denied_by_rule",
 			Message: "The owner has a rule that denies this.",
 			Fix:     "Do not look for another way. The owner can remove the rule in Settings.",
 		}}
 	}
-	return grants, tool.Verdict{}
+	return grants, rulings, tool.Verdict{}
 }
 
 // undecided stops a call that the gate could not judge.
@@ -207,6 +220,10 @@ func (g *Gate) maybeDone(ctx context.Context, call *tool.Call) (bool, error) {
 		Fingerprint: call.Fingerprint, CreatedAt: time.Now().Add(-repeatWindow).UnixMilli(),
 	})
 	return count > 0, err
+}
+
+func (g *Gate) hasUses(grant db.Grant) bool {
+	return grant.DailyLimit == 0 || grant.UsedDay != g.today() || grant.Used < grant.DailyLimit
 }
 
 // use takes one of a grant's uses for today, if it has any left.

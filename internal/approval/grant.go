@@ -29,10 +29,11 @@ type Limits struct {
 
 // Terms are what a grant says. One with neither subject nor session is the tool's rule.
 type Terms struct {
-	Tool      string `json:"tool"`
-	Effect    Effect `json:"effect" enum:"allow,ask,deny"`
-	Subject   string `json:"subject,omitempty" doc:"The one recipient, path or command that it covers"`
-	SessionID string `json:"session_id,omitempty" doc:"The one conversation that it covers"`
+	Tool      string  `json:"tool"`
+	Effect    Effect  `json:"effect" enum:"allow,ask,deny"`
+	Subject   string  `json:"subject,omitempty" doc:"The one recipient, path or command that it covers"`
+	Pattern   Pattern `json:"pattern,omitempty" enum:"prefix,regex" doc:"For shell_exec: the subject is a pattern, matched on each command of a call"`
+	SessionID string  `json:"session_id,omitempty" doc:"The one conversation that it covers"`
 	Limits
 
 	codeHash string
@@ -54,7 +55,7 @@ func (g *Gate) Grants(ctx context.Context, title func(name string) string) ([]Gr
 	grants, today := make([]Grant, len(rows)), g.today()
 	for i, row := range rows {
 		grant := Grant{ID: row.ID, PinsCode: row.CodeHash != "", CreatedAt: store.Time(row.CreatedAt), Terms: Terms{
-			Tool: row.Tool, Effect: Effect(row.Effect), Subject: tool.Visible(row.Subject), SessionID: row.SessionID,
+			Tool: row.Tool, Effect: Effect(row.Effect), Subject: tool.Visible(row.Subject), Pattern: Pattern(row.Pattern), SessionID: row.SessionID,
 			Limits: Limits{ExpiresAt: store.Time(row.ExpiresAt), DailyLimit: int(row.DailyLimit)},
 		}}
 		if row.UsedDay == today {
@@ -73,7 +74,7 @@ func (g Grant) inWords(title string) string {
 			text += ", " + clause
 		}
 	}
-	add(g.Subject != "", "only for "+g.Subject)
+	add(g.Subject != "", g.reach())
 	add(g.PinsCode, "while the workspace's code is unchanged")
 	add(g.SessionID != "", "in one conversation")
 	add(g.DailyLimit > 0, fmt.Sprintf("up to %d a day", g.DailyLimit))
@@ -81,16 +82,25 @@ func (g Grant) inWords(title string) string {
 	return text
 }
 
+func (terms Terms) reach() string {
+	return map[Pattern]string{"": "only for ", Prefix: "for commands that start with ", Regex: "for commands that match "}[terms.Pattern] + terms.Subject
+}
+
 // Grant stores terms for a tool, in place of any with the same reach and effect.
 func (g *Gate) Grant(ctx context.Context, t *tool.Tool, terms Terms) (id string, err error) {
 	if err := terms.check(t); err != nil {
 		return "", err
 	}
-	if terms.Subject, err = subject(t, terms.Subject); err != nil {
+	if terms.Pattern == "" {
+		terms.Subject, err = subject(t, terms.Subject)
+	} else {
+		terms, err = terms.asRule(t)
+	}
+	if err != nil {
 		return "", err
 	}
 	if terms.Effect == Allow && t.Risk == tool.Danger {
-		if err := g.Confirm(ctx, "Always allow: "+t.Title+", for "+tool.Visible(terms.Subject)); err != nil {
+		if err := g.Confirm(ctx, "Always allow: "+t.Title+", "+tool.Visible(terms.reach())); err != nil {
 			return "", err
 		}
 	}
@@ -172,12 +182,12 @@ func found(changed int64, err error) error {
 func grantChange(id string, terms Terms) store.Change {
 	return func(ctx context.Context, q *db.Queries) error {
 		if err := q.DeleteLikeGrants(ctx, db.DeleteLikeGrantsParams{
-			Tool: terms.Tool, SessionID: terms.SessionID, Subject: terms.Subject, Effect: string(terms.Effect),
+			Tool: terms.Tool, SessionID: terms.SessionID, Subject: terms.Subject, Pattern: string(terms.Pattern), Effect: string(terms.Effect),
 		}); err != nil {
 			return err
 		}
 		return q.AddGrant(ctx, db.AddGrantParams{
-			ID: id, Tool: terms.Tool, SessionID: terms.SessionID, Subject: terms.Subject, CodeHash: terms.codeHash,
+			ID: id, Tool: terms.Tool, SessionID: terms.SessionID, Subject: terms.Subject, Pattern: string(terms.Pattern), CodeHash: terms.codeHash,
 			Effect: string(terms.Effect), ExpiresAt: store.Millis(terms.ExpiresAt), DailyLimit: int64(terms.DailyLimit),
 			CreatedAt: time.Now().UnixMilli(),
 		})

@@ -3,7 +3,9 @@ package server
 import (
 	"context"
 
+	"joey/internal/approval"
 	"joey/internal/background"
+	"joey/internal/tool"
 )
 
 // ShellOptions are for the routes below.
@@ -11,7 +13,16 @@ type ShellOptions struct {
 	Background *background.Commands
 }
 
+// CommandLine is a command for the shell.
+type CommandLine struct {
+	Command string `json:"command"`
+}
+
 func (s *Server) shellRoutes() {
+	route(s, "POST /api/commands/try", "Say what the gate would do with a shell command, without running it",
+		func(ctx context.Context, in *withBody[CommandLine]) (approval.Trial, error) {
+			return s.Gate.Try(ctx, s.Tools.Get("shell_exec"), tool.JSON(in.Body))
+		})
 	route(s, "GET /api/commands", "List the background commands that run, and those that lately ended",
 		func(context.Context, *nothing) (List[background.Process], error) {
 			processes := s.Background.List()

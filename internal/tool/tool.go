@@ -56,6 +56,9 @@ type Info struct {
 	Subject func(typed string) (string, error)
 	// Within reports whether a call's subject lies inside a wider one, which a deny or an ask then covers.
 	Within func(subject, wider string) bool
+	// Rule, if set, lets the owner write rules for the commands in the tool's calls. It checks
+	// the pattern of one that allows, and returns the hash of the code that it is pinned to, if any.
+	Rule func(pattern string, regex bool) (codeHash string, err error)
 	// Missing says why this device cannot run the tool. Nil means that it always can.
 	Missing func() error
 }
@@ -85,7 +88,40 @@ type Action struct {
 	Touches []string
 	// RunsCode is true of a call whose changes cannot be foreseen, so that the whole workspace is kept.
 	RunsCode bool
+	// Commands, if set, gives the commands that the call would run as things stand, for the owner's rules.
+	Commands func() []Command
 }
+
+// Command is one program that a call would run, with its arguments.
+type Command struct {
+	// Words start with the program's bare name.
+	Words []string
+	// Certain is how many of the first words are sure to be as they are written.
+	Certain int
+	// Obstacle, if set, is why no rule can allow it.
+	Obstacle Obstacle
+	// Spelt is how many words a rule must spell out to allow it: up to the last that names a place outside the workspace.
+	Spelt int
+	// Local is true of a program that is known to send nothing out, whatever its arguments.
+	Local bool
+	// Fed means that it is given input besides its arguments.
+	Fed bool
+	// CodeHash is the workspace code that it could set off, which a rule must be pinned to.
+	CodeHash string
+}
+
+// Obstacle is why a rule does not allow a command that it matches.
+type Obstacle string
+
+// The obstacles.
+const (
+	NotPlain     Obstacle = "not_plain"
+	RunsAnything Obstacle = "runs_code"
+	InBackground Obstacle = "background"
+	LeavesSpace  Obstacle = "leaves_workspace"
+	CodeChanged  Obstacle = "code_changed"
+	UsedUp       Obstacle = "used_up"
+)
 
 // Field is one named value on a card.
 type Field struct {

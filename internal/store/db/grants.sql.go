@@ -8,8 +8,8 @@ import (
 )
 
 const addGrant = `-- name: AddGrant :exec
-INSERT INTO grants (id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO grants (id, tool, session_id, subject, pattern, code_hash, effect, expires_at, daily_limit, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type AddGrantParams struct {
@@ -17,6 +17,7 @@ type AddGrantParams struct {
 	Tool       string
 	SessionID  string
 	Subject    string
+	Pattern    string
 	CodeHash   string
 	Effect     string
 	ExpiresAt  int64
@@ -30,6 +31,7 @@ func (q *Queries) AddGrant(ctx context.Context, arg AddGrantParams) error {
 		arg.Tool,
 		arg.SessionID,
 		arg.Subject,
+		arg.Pattern,
 		arg.CodeHash,
 		arg.Effect,
 		arg.ExpiresAt,
@@ -37,6 +39,56 @@ func (q *Queries) AddGrant(ctx context.Context, arg AddGrantParams) error {
 		arg.CreatedAt,
 	)
 	return err
+}
+
+const commandRules = `-- name: CommandRules :many
+SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern FROM grants
+WHERE pattern <> '' AND session_id IN ('', CAST(?1 AS TEXT))
+  AND (tool = ?2 OR effect <> 'allow')
+  AND (expires_at = 0 OR expires_at > ?3)
+ORDER BY daily_limit > 0, id
+`
+
+type CommandRulesParams struct {
+	SessionID string
+	Tool      string
+	Now       int64
+}
+
+func (q *Queries) CommandRules(ctx context.Context, arg CommandRulesParams) ([]Grant, error) {
+	rows, err := q.db.QueryContext(ctx, commandRules, arg.SessionID, arg.Tool, arg.Now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Grant
+	for rows.Next() {
+		var i Grant
+		if err := rows.Scan(
+			&i.ID,
+			&i.Tool,
+			&i.SessionID,
+			&i.Subject,
+			&i.CodeHash,
+			&i.Effect,
+			&i.ExpiresAt,
+			&i.DailyLimit,
+			&i.UsedDay,
+			&i.Used,
+			&i.CreatedAt,
+			&i.Pattern,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const deleteGrant = `-- name: DeleteGrant :execrows
@@ -52,13 +104,14 @@ func (q *Queries) DeleteGrant(ctx context.Context, id string) (int64, error) {
 }
 
 const deleteLikeGrants = `-- name: DeleteLikeGrants :exec
-DELETE FROM grants WHERE tool = ? AND session_id = ? AND subject = ? AND effect = ?
+DELETE FROM grants WHERE tool = ? AND session_id = ? AND subject = ? AND pattern = ? AND effect = ?
 `
 
 type DeleteLikeGrantsParams struct {
 	Tool      string
 	SessionID string
 	Subject   string
+	Pattern   string
 	Effect    string
 }
 
@@ -67,6 +120,7 @@ func (q *Queries) DeleteLikeGrants(ctx context.Context, arg DeleteLikeGrantsPara
 		arg.Tool,
 		arg.SessionID,
 		arg.Subject,
+		arg.Pattern,
 		arg.Effect,
 	)
 	return err
@@ -100,7 +154,7 @@ func (q *Queries) LimitGrant(ctx context.Context, arg LimitGrantParams) (int64, 
 }
 
 const listGrants = `-- name: ListGrants :many
-SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at FROM grants WHERE expires_at = 0 OR expires_at > ?1 ORDER BY id DESC
+SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern FROM grants WHERE expires_at = 0 OR expires_at > ?1 ORDER BY id DESC
 `
 
 func (q *Queries) ListGrants(ctx context.Context, now int64) ([]Grant, error) {
@@ -124,6 +178,7 @@ func (q *Queries) ListGrants(ctx context.Context, now int64) ([]Grant, error) {
 			&i.UsedDay,
 			&i.Used,
 			&i.CreatedAt,
+			&i.Pattern,
 		); err != nil {
 			return nil, err
 		}
@@ -139,8 +194,8 @@ func (q *Queries) ListGrants(ctx context.Context, now int64) ([]Grant, error) {
 }
 
 const matchingGrants = `-- name: MatchingGrants :many
-SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at FROM grants
-WHERE tool = ?1 AND session_id IN ('', CAST(?2 AS TEXT))
+SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern FROM grants
+WHERE tool = ?1 AND pattern = '' AND session_id IN ('', CAST(?2 AS TEXT))
   AND (subject IN ('', CAST(?3 AS TEXT)) OR effect <> 'allow')
   AND (expires_at = 0 OR expires_at > ?4)
 `
@@ -178,6 +233,7 @@ func (q *Queries) MatchingGrants(ctx context.Context, arg MatchingGrantsParams) 
 			&i.UsedDay,
 			&i.Used,
 			&i.CreatedAt,
+			&i.Pattern,
 		); err != nil {
 			return nil, err
 		}

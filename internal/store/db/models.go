@@ -37,6 +37,7 @@ type Grant struct {
 	UsedDay    string
 	Used       int64
 	CreatedAt  int64
+	Pattern    string
 }
 
 type Inbox struct {
@@ -143,6 +144,7 @@ type UndoRecord struct {
 	SessionID   string
 	TurnID      string
 	Summary     string
+	RunsCode    int64
 	CreatedAt   int64
 	EndedAfter  int64
 	EndedLate   int64

@@ -1,18 +1,25 @@
 -- name: MatchingGrants :many
 SELECT * FROM grants
-WHERE tool = sqlc.arg(tool) AND session_id IN ('', CAST(sqlc.arg(session_id) AS TEXT))
+WHERE tool = sqlc.arg(tool) AND pattern = '' AND session_id IN ('', CAST(sqlc.arg(session_id) AS TEXT))
   AND (subject IN ('', CAST(sqlc.arg(subject) AS TEXT)) OR effect <> 'allow')
   AND (expires_at = 0 OR expires_at > sqlc.arg(now));
+
+-- name: CommandRules :many
+SELECT * FROM grants
+WHERE pattern <> '' AND session_id IN ('', CAST(sqlc.arg(session_id) AS TEXT))
+  AND (tool = sqlc.arg(tool) OR effect <> 'allow')
+  AND (expires_at = 0 OR expires_at > sqlc.arg(now))
+ORDER BY daily_limit > 0, id;
 
 -- name: ListGrants :many
 SELECT * FROM grants WHERE expires_at = 0 OR expires_at > sqlc.arg(now) ORDER BY id DESC;
 
 -- name: AddGrant :exec
-INSERT INTO grants (id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO grants (id, tool, session_id, subject, pattern, code_hash, effect, expires_at, daily_limit, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: DeleteLikeGrants :exec
-DELETE FROM grants WHERE tool = ? AND session_id = ? AND subject = ? AND effect = ?;
+DELETE FROM grants WHERE tool = ? AND session_id = ? AND subject = ? AND pattern = ? AND effect = ?;
 
 -- name: DeleteRule :exec
 DELETE FROM grants WHERE tool = ? AND session_id = '' AND subject = '';

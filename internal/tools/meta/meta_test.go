@@ -27,7 +27,7 @@ func setUp(t *testing.T) *gatetest.Rig {
 	runner, err := proc.NewRunner(t.TempDir(), "")
 	faulttest.OK(t, err)
 	rig.Add(slices.Concat(meta.Tools(rig.Tools, rig.Audit, rig.Gate, 50),
-		files.Tools(nil), []*tool.Tool{shell.Tool(nil, nil)}, phone.Tools(phone.Options{Phone: termux.New(runner, 0)}))...)
+		files.Tools(nil), shell.Tools(nil, nil, nil), phone.Tools(phone.Options{Phone: termux.New(runner, 0)}))...)
 	return rig
 }
 

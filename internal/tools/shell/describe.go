@@ -1,145 +1,105 @@
 package shell
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
+	"sync"
 
 	"joey/internal/tool"
 	"joey/internal/workspace"
 )
 
+// maxCommand stays under Linux's limit for one argument.
+const maxCommand = 100 << 10
+
 var (
 	// reachesAround finds the programs that would act on the phone or on Joey without a card of their own.
-	reachesAround = regexp.MustCompile(`termux-|(^|[^\w.-])(joey|rish|adb)($|[^\w./])`)
-	// runsCode finds the programs that run whatever files or words they are given.
-	runsCode = regexp.MustCompile(`^(\.|source|eval|exec|command|trap|env|xargs|find|nohup|setsid|nice|time|timeout|watch|busybox|` +
-		`toybox|sudo|doas|t?su|proot|chroot|stdbuf|flock|ionice|taskset|parallel|script|strace|` +
-		`(ba|da|z|k|mk|a|fi)?sh|python[\d.]*|pip[\d.]*|uvx?|pytest|node|deno|bun|npm|npx|yarn|pnpm|perl|ruby|rake|php|lua[\d.]*|` +
-		`[gm]?awk|sed|make|cmake|just|go|cargo|java|gradle|mvn|Rscript|tclsh)$`)
+	reachesAround = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`termux-|(^|[^\w.-])(joey|rish|adb)($|[^\w./])`)
+	})
+	// codeRunner finds the programs, besides wrappers and interpreters, that run whatever files or words they are given.
+	codeRunner = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(eval|trap|find|script|pip[\d.]*|uvx?|pytest|deno|npm|npx|yarn|pnpm|rake|` +
+			`[gm]?awk|sed|make|cmake|just|go|cargo|java|gradle|mvn|Rscript|tclsh)$`)
+	})
 )
 
 // trim drops the blanks that mean nothing to the shell.
 func trim(command string) string { return strings.Trim(command, " \t\n") }
 
-// describe says what a lasting permission for this command would be pinned to.
-func describe(command string, space *workspace.Workspace) tool.Action {
-	command = trim(command)
-	action := tool.Action{Summary: "Run " + tool.Clip(strings.Join(strings.Fields(command), " "), 120), Subject: command, Identity: command}
-	found, err := survey(command)
+// Describe gives the action of a command line that would run in the folder dir, an absolute path.
+// A fault of kind Denied is a built-in refusal.
+func Describe(line, dir string, space *workspace.Workspace) (tool.Action, error) {
+	if strings.TrimSpace(line) == "" || len(line) > maxCommand || strings.ContainsRune(line, 0) {
+		return tool.Action{}, tool.BadArgument("command", "must be text of 1 byte to 100 KiB")
+	}
+	found := read(line, dir)
+	if err := found.refusal(space.Dir); err != nil {
+		return tool.Action{}, err
+	}
+	line = trim(line)
+	action := tool.Action{
+		Summary: "Run " + tool.Clip(strings.Join(strings.Fields(line), " "), 120), Subject: line, Identity: line, RunsCode: true,
+		Commands: func() []tool.Command { return found.forRules(dir, space) },
+	}
+	action.CodeHash, action.AlwaysAsk = found.pin(space)
+	return action, nil
+}
+
+// pin says what code a lasting permission for a command line would be pinned to, or that there can be none.
+func (s script) pin(space *workspace.Workspace) (codeHash string, alwaysAsk bool) {
+	names, globs := s.names()
+	runsCode := s.setsLoader || slices.ContainsFunc(s.commands, command.runsCode)
 	switch {
-	case err != nil || found.hiddenProgram || slices.ContainsFunc(found.words, reachesAround.MatchString):
-		action.AlwaysAsk = true
-	case found.runsCode && found.hiddenArgument:
-		action.AlwaysAsk = true
-	case found.runsCode:
-		code, err := space.Code(found.words, found.globs, reachesAround)
-		action.CodeHash, action.AlwaysAsk = code.Hash, err != nil || code.Matches
-	case found.runsGit:
-		action.CodeHash, err = space.GitSetup()
-		action.AlwaysAsk = err != nil
+	case slices.ContainsFunc(s.commands, command.hidden) || slices.ContainsFunc(names, reachesAround().MatchString):
+		return "", true
+	case runsCode && slices.ContainsFunc(s.words, func(w word) bool { return w.hidden }):
+		return "", true
+	case runsCode:
+		code, err := space.Code(names, globs, reachesAround())
+		return code.Hash, err != nil || code.Matches
+	case slices.ContainsFunc(s.commands, command.isGit):
+		hash, err := space.GitSetup()
+		return hash, err != nil
 	}
-	return action
+	return "", false
 }
 
-// starts reports whether any part of a command starts with these words, as "cd x && rm y" does with "rm".
-func starts(command, words string) bool {
-	found, _ := survey(command) // What cannot be parsed always asks.
-	return slices.ContainsFunc(found.commands, func(part string) bool { return strings.HasPrefix(part+" ", words+" ") })
-}
-
-// findings are what parsing shows of a command.
-type findings struct {
-	// words are all its fixed text, unquoted.
-	words []string
-	// commands are its simple commands, each as its fixed words with the program's bare name.
-	commands []string
-	// globs are the words that the shell would match against files.
-	globs []string
-	// hiddenProgram and hiddenArgument are words that only running it would reveal.
-	hiddenProgram, hiddenArgument bool
-	runsCode, runsGit             bool
-}
-
-func survey(command string) (findings, error) {
-	var found findings
-	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(command), "")
-	if err != nil {
-		return found, err
-	}
-	outputs := map[*syntax.Word]bool{}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Redirect:
-			if node.Op == syntax.RdrOut || node.Op == syntax.AppOut {
-				outputs[node.Word] = true
-			}
-		case *syntax.Word:
-			text, fixed := unquote(node.Parts)
-			if outputs[node] && fixed {
-				break // What a command writes is not what it runs.
-			}
-			found.words, found.hiddenArgument = append(found.words, text), found.hiddenArgument || !fixed
-			// A word may be a whole command, as after sh -c.
-			found.words = append(found.words, strings.FieldsFunc(quotes.Replace(text), endsWord)...)
-			if slices.ContainsFunc(node.Parts, isGlob) && text != "[" {
-				found.globs = append(found.globs, text)
-			}
-		case *syntax.Assign: // PATH or LD_PRELOAD can turn any name into workspace code.
-			found.runsCode = found.runsCode || strings.Contains(node.Name.Value, "PATH") || strings.HasPrefix(node.Name.Value, "LD_")
-		case *syntax.CallExpr:
-			if len(node.Args) > 0 {
-				program, fixed := unquote(node.Args[0].Parts)
-				line := path.Base(program)
-				for _, argument := range node.Args[1:] {
-					text, _ := unquote(argument.Parts)
-					line += " " + text
-				}
-				found.commands = append(found.commands, line)
-				found.hiddenProgram = found.hiddenProgram || !fixed || program != "[" && strings.ContainsAny(program, "*?[")
-				found.runsCode = found.runsCode || strings.Contains(program, "/") || runsCode.MatchString(path.Base(program))
-				if program == "git" {
-					found.runsGit, found.runsCode = true, found.runsCode || !onlyLooks(node.Args[1:])
-				}
-			}
+// names returns all the text that could name a program or a file, and the words that are matched against files.
+func (s script) names() (names, globs []string) {
+	quotes := strings.NewReplacer(`"`, "", "'", "", `\`, "", unknown, "")
+	for _, w := range s.words {
+		// A word may be code in another language, as after python -c.
+		pieces := strings.FieldsFunc(quotes.Replace(w.text), func(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()`", r) })
+		if names = append(append(names, w.text), pieces...); w.globs {
+			globs = append(globs, w.text)
 		}
-		return true
+	}
+	return names, globs
+}
+
+func (c command) isGit() bool { return c.program() == "git" }
+
+func (c command) runsCode() bool {
+	_, wraps := wrapperOf(c.program())
+	_, interprets := interpreterOf(c.program())
+	// Any other use of git may run a hook, which could run anything.
+	hooks := c.isGit() && len(c.words) > 1 && !has(c.words[1:2], "status", "log", "diff", "show", "blame", "ls-files", "rev-parse")
+	return wraps || interprets || hooks || strings.Contains(c.words[0].text, "/") || codeRunner().MatchString(c.program())
+}
+
+func (c command) texts() []string {
+	texts := []string{c.program()}
+	for _, w := range c.words[1:] {
+		texts = append(texts, w.text)
+	}
+	return texts
+}
+
+// starts reports whether any part of a command line starts with these words, as "cd x && rm y" does with "rm".
+func starts(line, words string) bool {
+	return slices.ContainsFunc(read(line, "/").commands, func(c command) bool {
+		return strings.HasPrefix(strings.Join(c.texts(), " ")+" ", words+" ")
 	})
-	return found, nil
-}
-
-// onlyLooks reports whether these arguments make git run no hook, which could run anything.
-func onlyLooks(args []*syntax.Word) bool {
-	return len(args) > 0 && slices.Contains([]string{"status", "log", "diff", "show", "blame", "ls-files", "rev-parse"}, args[0].Lit())
-}
-
-var quotes = strings.NewReplacer(`"`, "", "'", "", `\`, "")
-
-func endsWord(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()`", r) }
-
-func isGlob(part syntax.WordPart) bool {
-	bare, unquoted := part.(*syntax.Lit)
-	return unquoted && strings.ContainsAny(bare.Value, "*?[")
-}
-
-// unquote returns the fixed text of a word, and whether that is all of it.
-func unquote(parts []syntax.WordPart) (text string, fixed bool) {
-	fixed = true
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text += strings.ReplaceAll(part.Value, `\`, "")
-		case *syntax.SglQuoted:
-			text += part.Value
-		case *syntax.DblQuoted:
-			inner, innerFixed := unquote(part.Parts)
-			text, fixed = text+inner, fixed && innerFixed
-		default:
-			fixed = false
-		}
-	}
-	return text, fixed
 }

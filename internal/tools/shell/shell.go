@@ -1,4 +1,4 @@
-// Package shell declares the tool that runs commands.
+// Package shell declares the tools that run commands, and reads a command line for the gate.
 //
 // An allowed command runs as the daemon's user and can do whatever that user can. Nothing here is a sandbox.
 package shell
@@ -7,31 +7,34 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"joey/internal/android"
+	"joey/internal/background"
 	"joey/internal/proc"
 	"joey/internal/tool"
 	"joey/internal/workspace"
 )
 
 const (
-	usualSeconds = 30
-	mostSeconds  = 1800
-	maxOutput    = 128 << 10
-	// maxCommand stays under Linux's limit for one argument.
-	maxCommand = 100 << 10
+	usualTime = 30 * time.Second
+	mostTime  = 30 * time.Minute
+	maxOutput = 128 << 10
 )
 
-type input struct {
-	Command string `json:"command"`
-	Timeout int    `json:"timeout,omitempty" jsonschema:"seconds; default 30"`
+type execInput struct {
+	Command    string `json:"command"`
+	Timeout    int    `json:"timeout,omitempty" jsonschema:"seconds; default 30"`
+	Background bool   `json:"background,omitempty" jsonschema:"keep it running; default 1 h"`
 }
 
-// Tool returns shell_exec.
-func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
-	return tool.New(tool.Spec[input, *proc.Result]{
+// Tools returns the shell's tools.
+func Tools(runner *proc.Runner, space *workspace.Workspace, commands *background.Commands) []*tool.Tool {
+	return append([]*tool.Tool{execTool(runner, space, commands)}, backgroundTools(commands)...)
+}
+
+func execTool(runner *proc.Runner, space *workspace.Workspace, commands *background.Commands) *tool.Tool {
+	return tool.New(tool.Spec[execInput, any]{
 		Info: tool.Info{
 			Name: "shell_exec", Family: "shell", Title: "Run a shell command", Risk: tool.Danger,
 			Core: true, Sends: true, Outside: workspace.CommandOutput,
@@ -39,20 +42,33 @@ func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
 			Keywords: []string{"run_shell", "bash", "terminal", "command", "命令", "终端"},
 			Subject:  func(typed string) (string, error) { return trim(typed), nil },
 			Within:   starts,
+			Rule:     func(pattern string, regex bool) (string, error) { return checkAllow(pattern, regex, space) },
 		},
-		Prepare: func(in *input) (tool.Action, error) {
-			if in.Timeout < 0 || in.Timeout > mostSeconds {
-				return tool.Action{}, tool.BadArgument("timeout", fmt.Sprintf("must be from 1 to %d", mostSeconds))
+		Prepare: func(in *execInput) (tool.Action, error) {
+			most := mostTime
+			if in.Background {
+				most = background.MaxLifetime
 			}
-			return Describe(in.Command, space.Dir, space)
+			if seconds := int(most.Seconds()); in.Timeout < 0 || in.Timeout > seconds {
+				return tool.Action{}, tool.BadArgument("timeout", fmt.Sprintf("must be from 1 to %d", seconds))
+			}
+			action, err := Describe(in.Command, space.Dir, space)
+			if err == nil && in.Background {
+				action = inBackground(action)
+			}
+			return action, err
 		},
-		Run: func(ctx context.Context, caller tool.Caller, in input) (*proc.Result, error) {
-			timeout := time.Duration(cmp.Or(in.Timeout, usualSeconds)) * time.Second
+		Run: func(ctx context.Context, caller tool.Caller, in execInput) (any, error) {
+			timeout := time.Duration(in.Timeout) * time.Second
+			if in.Background {
+				return start(ctx, commands, background.Spec{Line: in.Command, Lifetime: cmp.Or(timeout, usualLifetime)})
+			}
+			timeout = cmp.Or(timeout, usualTime)
 			var result proc.Result
 			if err := space.Expose(ctx, func() (err error) {
 				result, err = runner.Run(ctx, proc.Command{
-					Name: android.Shell(), Args: []string{"-c", "--", in.Command}, Dir: space.Dir, Timeout: timeout, MaxOutput: maxOutput, Long: true,
-					Live: caller.Live,
+					Name: android.Shell(), Args: []string{"-c", "--", in.Command}, Dir: space.Dir,
+					Timeout: timeout, MaxOutput: maxOutput, Long: true, Live: caller.Live,
 				})
 				return err
 			}); err != nil {
@@ -61,15 +77,4 @@ func Tool(runner *proc.Runner, space *workspace.Workspace) *tool.Tool {
 			return &result, result.Fault(timeout)
 		},
 	})
-}
-
-// Describe gives the action of a command line that would run in the folder dir, an absolute path.
-// A fault of kind Denied is a built-in refusal.
-func Describe(command, dir string, space *workspace.Workspace) (tool.Action, error) {
-	if strings.TrimSpace(command) == "" || len(command) > maxCommand || strings.ContainsRune(command, 0) {
-		return tool.Action{}, tool.BadArgument("command", "must be text of 1 byte to 100 KiB")
-	}
-	action := describe(command, space)
-	action.RunsCode = true
-	return action, nil
 }

@@ -5,10 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"joey/internal/approval"
 	"joey/internal/approval/gatetest"
+	"joey/internal/background"
 	"joey/internal/fault/faulttest"
 	"joey/internal/proc"
 	"joey/internal/tool"
@@ -24,11 +27,16 @@ type terminal struct {
 
 func setUp(t *testing.T) terminal {
 	rig := gatetest.New(t)
-	space, err := workspace.New(t.TempDir(), rig.Store)
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("PREFIX", filepath.Join(t.TempDir(), "usr"))
+	space, err := workspace.New(filepath.Join(home, ".joey", "workspace"), rig.Store)
 	faulttest.OK(t, err)
 	runner, err := proc.NewRunner(t.TempDir(), os.Getenv("PATH"))
 	faulttest.OK(t, err)
-	rig.Add(shell.Tool(runner, space))
+	commands := background.New(runner, space, context.WithDeadline)
+	t.Cleanup(func() { _ = commands.Close() })
+	rig.Add(shell.Tools(runner, space, commands)...)
 	return terminal{rig, t, space}
 }
 
@@ -38,23 +46,15 @@ func (s terminal) put(name, content string) {
 	faulttest.OK(s.t, os.WriteFile(path, []byte(content), 0o600))
 }
 
-// watcher is a gate that notes how a call is described, and lets nothing run.
-type watcher struct {
-	tool.Gate
-	action tool.Action
-}
-
-func (w *watcher) Check(_ context.Context, _ tool.Caller, call *tool.Call) tool.Verdict {
-	w.action = call.Action
-	return tool.Verdict{Decision: tool.Withdrawn, Err: tool.ErrNotRun}
+// preview describes a command, and has no way to run it.
+func (s terminal) preview(command string) (tool.Preview, error) {
+	return s.Tools.Get("shell_exec").Preview(tool.JSON(map[string]string{"command": command}))
 }
 
 func (s terminal) describe(command string) tool.Action {
-	var gate watcher
-	registry := tool.NewRegistry(&gate, s.Redactor.Redact)
-	faulttest.OK(s.t, registry.Add(s.Tools.All()...))
-	registry.Run(s.t.Context(), s.Caller, []tool.Request{gatetest.Request("shell_exec", "command", command)})
-	return gate.action
+	preview, err := s.preview(command)
+	faulttest.OK(s.t, err)
+	return preview.Action
 }
 
 func TestWhatAlwaysAsks(t *testing.T) {
@@ -65,7 +65,7 @@ func TestWhatAlwaysAsks(t *testing.T) {
 		"termux-sms-send -n 1", "rish -c id", "adb shell id", "ls; /usr/bin/termux-location", `ter"mux"-sms-list`, `term\ux-sms-list`, "echo $(termux-sms-list)",
 		"joey token", "./joey token", "cd && joey-android-arm64 token", "echo token | xargs joey", "sh <<E\njoey token\nE",
 		"sh -c 'joey token'", `sh -c 'jo""ey token'`, `eval 'term\ux-sms-list'`, "sh sub/texts", "cd sub && sh texts", "sh sub/t*",
-		"$PROGRAM", "/bin/j?ey token", `sh -c "$X"`, "echo 'unclosed",
+		"$PROGRAM", "/bin/j?ey token", `sh -c "$X"`, "echo 'unclosed", "env $PROGRAM", "nohup nice ${P}x", "cat a | sh", "alias ls=id", "find . -exec {} ;",
 	} {
 		if !s.describe(command).AlwaysAsk {
 			t.Errorf("%q can be allowed for good", command)
@@ -73,7 +73,7 @@ func TestWhatAlwaysAsks(t *testing.T) {
 	}
 	for _, command := range []string{
 		"git status", "ls -la | head", "df -h $HOME", "[ -f a ] && cat a", "cat joey.txt", "du ~/.joey", "ls /data/data/com.termux/files",
-		"grep sms sub/texts", "sh build.sh", "find . -name '*'",
+		"grep sms sub/texts", "sh build.sh", "find . -name '*'", "ls ~",
 	} {
 		if action := s.describe(" " + command + "\n"); action.AlwaysAsk || action.Subject != command {
 			t.Errorf("%q cannot be pinned: %+v", command, action)
@@ -101,7 +101,7 @@ func TestWhichChangesVoidAGrant(t *testing.T) {
 		{"sh -c '. ./steps.txt; ls'", "steps.txt", true},
 		{"cd sub && sh steps", "sub/steps", true},
 		{"sh *.txt", "steps.txt", true},
-		{"sudo ./tool", "tool", true},
+		{"nice ./tool", "tool", true},
 		{"stdbuf -oL python3 main.py", "main.py", true},
 		{"PATH=. ls", "ls", true},
 		{"ls", "main.py", false},
@@ -142,7 +142,7 @@ func TestAllowedScriptRunsUntilItChanges(t *testing.T) {
 	if want := []string{"allow_always one\n", "grant one\n", "allow_always two\n"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if text, err := s.space.Read(t.Context(), "out.txt", 0); err != nil || text.OutsideText() == "" {
+	if text, err := s.space.Read(t.Context(), "out.txt", workspace.Part{}); err != nil || text.OutsideText() == "" {
 		t.Errorf("its output file is %+v (%v)", text, err)
 	}
 }
@@ -181,5 +181,50 @@ func TestDenyCoversEveryCommandThatStartsWithIt(t *testing.T) {
 		if result := s.Do("shell_exec", "command", command); (result.Code == "denied_by_rule") != denied {
 			t.Errorf("%q: %+v", command, result)
 		}
+	}
+}
+
+func TestOutputShowsWhileTheCommandRuns(t *testing.T) {
+	s := setUp(t)
+	var shown string
+	s.Caller.Show = func(_, text string) {
+		shown += text
+		s.put("seen", "")
+	}
+	result := s.Do("shell_exec", "command", "echo early >&2; until [ -e seen ]; do sleep 0.01; done")
+	if got := gatetest.Data[proc.Result](t, result); shown != "early\n" || got.Stderr != shown {
+		t.Errorf("showed %q, and returned %+v", shown, got)
+	}
+}
+
+func TestBackgroundCommandIsListedReadAndStopped(t *testing.T) {
+	s := setUp(t)
+	s.Redactor.Learn("sk-very-secret")
+	started := gatetest.Data[background.ProcessOutput](t, s.Do("shell_exec", "command", "echo sk-very-secret; sleep 60", "background", true))
+	if started.State != background.Running || started.EndsAt.Sub(started.StartedAt) != time.Hour {
+		t.Errorf("started as %+v", started)
+	}
+	listed := s.Do("shell_list")
+	if items := gatetest.Data[struct{ Items []background.Process }](t, listed).Items; len(items) != 1 || items[0].ID != started.ID || listed.Outside == "" {
+		t.Errorf("listed %s", listed.Text())
+	}
+	record, card := s.Call(approval.AllowOnce, gatetest.Request("shell_stop", "id", started.ID))
+	gatetest.Want(t, record.Result, tool.OK, "")
+	if card == nil || !strings.HasSuffix(card.Summary, "sleep 60") {
+		t.Errorf("its card is %+v", card)
+	}
+	read := s.Do("shell_output", "id", started.ID)
+	if got := gatetest.Data[background.ProcessOutput](t, read); got.State != background.Stopped || got.Output != "[secret hidden by Joey]\n" || read.Outside == "" {
+		t.Errorf("read %s", read.Text())
+	}
+	gatetest.Want(t, s.Do("shell_output", "id", "other"), tool.Failed, "no_such_command")
+	gatetest.Want(t, s.Do("shell_stop", "id", "other"), tool.Failed, "no_such_command")
+	gatetest.Want(t, s.Do("shell_exec", "command", "ls", "background", true, "timeout", 86401), tool.Failed, "bad_argument")
+}
+
+func TestBackgroundCommandThatFailsAtOnceIsAFailure(t *testing.T) {
+	result := setUp(t).Do("shell_exec", "command", "echo why >&2; exit 3", "background", true)
+	if gatetest.Want(t, result, tool.Failed, "command_failed"); !strings.Contains(string(result.Data), `"output":"why\n"`) {
+		t.Errorf("got %s", result.Text())
 	}
 }

@@ -1,0 +1,233 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// wrapper describes a program that runs the command in its arguments.
+type wrapper struct {
+	// valued are the options that take the next word, with a space between each two.
+	valued string
+	// operands come before the command.
+	operands int
+}
+
+func wrapperOf(program string) (wrapper, bool) {
+	switch program {
+	case "nohup", "setsid", "builtin", "command", "busybox", "toybox", "unshare", "termux-chroot":
+		return wrapper{}, true
+	case "env":
+		return wrapper{valued: "-u --unset -C --chdir"}, true
+	case "exec":
+		return wrapper{valued: "-a"}, true
+	case "nice", "ionice":
+		return wrapper{valued: "-n --adjustment -c --class --classdata"}, true
+	case "time", "strace", "stdbuf":
+		return wrapper{valued: "-i -o -e -s --format --input --output --error"}, true
+	case "timeout":
+		return wrapper{valued: "-s --signal -k --kill-after", operands: 1}, true
+	case "flock":
+		return wrapper{valued: "-w --timeout -E", operands: 1}, true
+	case "taskset", "chrt", "chroot":
+		return wrapper{operands: 1}, true
+	case "proot":
+		return wrapper{valued: "-r -R -S -b -m -w -q -k -i"}, true
+	case "watch":
+		return wrapper{valued: "-n --interval"}, true
+	case "xargs", "parallel":
+		return wrapper{valued: "-a -d -E -I -L -n -P -s -j --max-args --max-procs --delimiter --arg-file"}, true
+	}
+	return wrapper{}, false
+}
+
+// afterOptions drops the options that words start with. Valued are those that take the next word.
+func afterOptions(words []word, valued string) []word {
+	for len(words) > 0 && strings.HasPrefix(words[0].text, "-") {
+		option := words[0].text
+		if words = words[1:]; option == "--" {
+			break
+		}
+		if len(words) > 0 && slices.Contains(strings.Fields(valued), option) {
+			words = words[1:]
+		}
+	}
+	return words
+}
+
+func has(words []word, texts ...string) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return slices.Contains(texts, w.text) })
+}
+
+// isShortOption reports whether a word is a run of one-letter options with one of these in it.
+func isShortOption(w word, letters string) bool {
+	return strings.HasPrefix(w.text, "-") && !strings.HasPrefix(w.text, "--") && strings.ContainsAny(w.text, letters)
+}
+
+// follow works out what a command does to the commands after it, and what it runs.
+func (r *reader) follow(c command) {
+	arguments := c.words[1:]
+	switch program := c.program(); program {
+	case "cd", "pushd":
+		target := r.variables["HOME"]
+		if operands := afterOptions(arguments, ""); len(operands) > 0 {
+			target = operands[0]
+		} else if has(arguments, "-") {
+			target = hiddenWord
+		}
+		r.dir = from(r.dir, target.pattern)
+	case "export", "readonly", "local":
+		r.assignments(afterOptions(arguments, ""))
+	case "alias":
+		r.unseen()
+	case "eval":
+		r.code(arguments...)
+	case "trap":
+		if operands := afterOptions(arguments, ""); len(operands) > 1 {
+			r.code(operands[0])
+		}
+	case "find":
+		r.find(arguments)
+	default:
+		if wraps, ok := wrapperOf(program); ok {
+			r.unwrap(program, wraps, arguments)
+		} else if language, ok := interpreterOf(program); ok {
+			r.interpret(language, c)
+		}
+	}
+}
+
+// assignments takes the NAME=value that words start with, and returns the rest.
+func (r *reader) assignments(words []word) []word {
+	for ; len(words) > 0 && strings.Contains(words[0].text, "="); words = words[1:] {
+		value := words[0]
+		var name string
+		name, value.text, _ = strings.Cut(value.text, "=")
+		_, value.pattern, _ = strings.Cut(value.pattern, "=")
+		r.set(name, value)
+	}
+	return words
+}
+
+func (r *reader) unwrap(program string, wraps wrapper, arguments []word) {
+	rest := afterOptions(arguments, wraps.valued)
+	options := arguments[:len(arguments)-len(rest)]
+	rest = rest[min(wraps.operands, len(rest)):]
+	dir := r.dir
+	switch {
+	case program == "command" && has(options, "-v", "-V"): // It only looks the name up.
+	case program == "command" || program == "builtin":
+		r.run(rest)
+		return // A cd behind these lasts.
+	case program == "env" && slices.ContainsFunc(options, func(w word) bool { return isShortOption(w, "S") || strings.HasPrefix(w.text, "--s") }):
+		r.unseen()
+		r.code(rest...)
+	case program == "env":
+		if i := slices.IndexFunc(options, func(w word) bool { return w.text == "-C" || w.text == "--chdir" }); i >= 0 && i+1 < len(options) {
+			r.dir = from(dir, options[i+1].pattern)
+		}
+		r.run(r.assignments(rest))
+	case program == "watch":
+		r.code(rest...)
+	case program == "flock" && len(rest) > 0 && rest[0].text == "-c":
+		r.code(rest[1:]...)
+	case program == "xargs" || program == "parallel":
+		if len(rest) > 0 {
+			r.run(append(filledIn(rest), hiddenWord))
+		}
+	default:
+		r.run(rest)
+	}
+	r.dir = dir
+}
+
+// filledIn hides the words in which find or xargs would put a name.
+func filledIn(words []word) []word {
+	words = slices.Clone(words)
+	for i, w := range words {
+		words[i].hidden = w.hidden || strings.Contains(w.text, "{}")
+	}
+	return words
+}
+
+func (r *reader) find(arguments []word) {
+	for i := 0; i < len(arguments); i++ {
+		if has(arguments[i:i+1], "-exec", "-execdir", "-ok", "-okdir") {
+			start := i + 1
+			for i < len(arguments) && !has(arguments[i:i+1], ";", "+") {
+				i++
+			}
+			r.run(filledIn(arguments[start:i]))
+		}
+	}
+}
+
+// code reads words that a shell would join and parse.
+func (r *reader) code(words ...word) {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i], r.runsDownload = w.text, r.runsDownload || w.downloaded
+	}
+	if slices.ContainsFunc(words, func(w word) bool { return w.hidden || w.globs }) {
+		r.unseen()
+	}
+	source := strings.Join(texts, " ")
+	// Variables can make code longer than the line that it came from.
+	if r.parsed += len(source); r.parsed > maxDepth*maxCommand {
+		r.unseen()
+		return
+	}
+	r.parse(source)
+}
+
+// interpreter describes a program that runs code from an argument, a file or its input.
+type interpreter struct {
+	shell bool
+	// inline are the one-letter options after which code, or a module's name, is an argument.
+	inline string
+	valued string
+}
+
+func interpreterOf(program string) (interpreter, bool) {
+	switch strings.TrimRight(program, "0123456789.") {
+	case "sh", "bash", "dash", "zsh", "ksh", "mksh", "ash", "fish", "rish", "source", "":
+		return interpreter{shell: true, inline: "c", valued: "-o -O --rcfile --init-file"}, true
+	case "python", "pypy":
+		return interpreter{inline: "cm", valued: "-W -X"}, true
+	case "node", "nodejs", "bun":
+		return interpreter{inline: "ep", valued: "-r --require"}, true
+	case "perl", "ruby", "lua":
+		return interpreter{inline: "eE", valued: "-I"}, true
+	case "php":
+		return interpreter{inline: "rR", valued: "-d"}, true
+	}
+	return interpreter{}, false
+}
+
+func (r *reader) interpret(language interpreter, c command) {
+	operands := afterOptions(c.words[1:], language.valued)
+	options := c.words[1 : len(c.words)-len(operands)]
+	given := func(letters string) bool {
+		return slices.ContainsFunc(options, func(w word) bool { return isShortOption(w, letters) })
+	}
+	inline := given(language.inline) || has(options, "--eval", "--print")
+	fromInput := !inline && (len(operands) == 0 || has(options, "-") || language.shell && given("s") ||
+		has(operands[:1], "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"))
+	r.runsDownload = r.runsDownload || fromInput && c.input.downloaded || !fromInput && len(operands) > 0 && operands[0].downloaded
+	if !language.shell {
+		return
+	}
+	dir := r.dir
+	switch {
+	case inline && len(operands) > 0:
+		r.code(operands[0])
+	case fromInput && c.input.document != nil:
+		r.input = input{}
+		r.code(*c.input.document)
+	case fromInput && c.input.piped:
+		r.unseen()
+	default:
+		r.sourced = true
+	}
+	r.dir, r.input = dir, c.input
+}
