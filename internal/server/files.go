@@ -85,7 +85,7 @@ type lookInput struct {
 // fileRoutes are the owner's own hands in the workspace, so they raise no card.
 func (s *Server) fileRoutes() {
 	s.transferRoutes()
-	route(s, "GET /api/workspace", "Say how full the workspace is", func(ctx context.Context, _ *nothing) (*workspace.Usage, error) {
+	route(s, "GET /api/workspace", "Say how full the workspace is", func(ctx context.Context, _ *nothing) (*workspace.Occupancy, error) {
 		return s.Workspace.Usage(ctx)
 	})
 	route(s, "GET /api/workspace/list", "List a folder, folders first", func(ctx context.Context, in *folderInput) (Counted[Item], error) {

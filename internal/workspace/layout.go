@@ -19,8 +19,8 @@ var purposes = map[string]string{
 	"shared":  "What the owner shared from other apps.",
 }
 
-// Usage is how full the workspace is.
-type Usage struct {
+// Occupancy is how full the workspace is.
+type Occupancy struct {
 	Dir string `json:"dir"`
 	Extent
 	MaxFile  int64    `json:"max_file"`
@@ -29,10 +29,10 @@ type Usage struct {
 }
 
 // Usage counts the workspace.
-func (w *Workspace) Usage(ctx context.Context) (*Usage, error) {
+func (w *Workspace) Usage(ctx context.Context) (*Occupancy, error) {
 	extent, err := w.Measure(ctx, ".")
 	limits := w.Limits()
-	return &Usage{Dir: w.Dir, Extent: extent, MaxFile: int64(limits.MaxFileMB) * MB, MaxTotal: int64(limits.MaxTotalMB) * MB, Roots: limits.Roots}, err
+	return &Occupancy{Dir: w.Dir, Extent: extent, MaxFile: int64(limits.MaxFileMB) * MB, MaxTotal: int64(limits.MaxTotalMB) * MB, Roots: limits.Roots}, err
 }
 
 // Area is one of the workspace's own folders.

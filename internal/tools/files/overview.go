@@ -10,13 +10,13 @@ import (
 type noInput struct{}
 
 func usage(space *workspace.Workspace) *tool.Tool {
-	return tool.New(tool.Spec[noInput, *workspace.Usage]{
+	return tool.New(tool.Spec[noInput, *workspace.Occupancy]{
 		Info: tool.Info{
 			Name: "workspace_info", Family: "workspace", Title: "See how full the workspace is", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Get the workspace's size and quotas in bytes, and the other folders that file tools may reach.",
 			Keywords: []string{"quota", "workspace size", "工作区大小", "配额"},
 		},
-		Run: func(ctx context.Context, _ tool.Caller, _ noInput) (*workspace.Usage, error) { return space.Usage(ctx) },
+		Run: func(ctx context.Context, _ tool.Caller, _ noInput) (*workspace.Occupancy, error) { return space.Usage(ctx) },
 	})
 }
 
