@@ -71,7 +71,7 @@ func (s *Server) snapshotsRoutes() {
 	raw(s, "GET /api/snapshots/{id}/file", "Download a file of a snapshot", "application/octet-stream", s.downloadKept)
 	route(s, "GET /api/snapshots/{id}/changes", "List what has changed since a snapshot", func(ctx context.Context, in *snapshotPageInput) (Counted[snapshot.PathChange], error) {
 		defer s.Working()()
-		changes, err := s.History.Changes(ctx, in.ID, in.Path)
+		changes, err := s.History.Changes(ctx, in.ID, cmp.Or(in.Path, "."))
 		if err != nil {
 			return Counted[snapshot.PathChange]{}, err
 		}

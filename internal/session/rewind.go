@@ -73,7 +73,7 @@ func (t *turn) rewind(ctx context.Context, turnID string, next *state) (store.Ch
 	effects, err := t.effectsOf(ctx, dropped)
 	effects = slices.Concat(t.state.Undone, effects)
 	next.Undone, next.Todos = effects[max(len(effects)-mostEffects, 0):], nil
-	t.undone = next.Undone
+	t.undone, next.UndoNotes = next.Undone, withUndoNotes(undoNotesIn(dropped), next.UndoNotes...)
 	return func(ctx context.Context, q *db.Queries) error {
 		return q.DeleteMessagesFrom(ctx, db.DeleteMessagesFromParams{SessionID: id, ID: from})
 	}, err

@@ -153,7 +153,7 @@ func (s *Service) send(ctx context.Context, prompt Prompt, complete func(*conver
 	})
 	changes = append(changes, c.mark(prompt.Outside)...)
 	if first {
-		changes = append(changes, t.opening()...)
+		changes = append(changes, t.opening(&next)...)
 	}
 	if err := c.commitState(ctx, next, changes...); err != nil {
 		return nil, err

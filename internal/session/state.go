@@ -32,6 +32,8 @@ type state struct {
 	Todos        []Todo      `json:"todos,omitempty"`
 	// Undone are the effects of the turns that have been replaced.
 	Undone []effect `json:"undone,omitempty"`
+	// UndoNotes wait for the next message.
+	UndoNotes []string `json:"undo_notes,omitempty"`
 }
 
 func (c *conversation) loadState(ctx context.Context) error {

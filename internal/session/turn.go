@@ -65,16 +65,19 @@ func (t *turn) finish(done Done) {
 	t.stop()
 }
 
-// opening returns the changes that move the prompt from the queue into the history.
-func (t *turn) opening() []store.Change {
-	notes := slices.Concat([]string{clock(t.sentAt.In(t.Now().Location()))}, attachmentNotes(t.extras), undoneNotes(t.undone))
+const betweenNotes = "]\n["
+
+// opening returns the changes that move the prompt from the queue into the history. It takes the notes that wait in next.
+func (t *turn) opening(next *state) []store.Change {
+	notes := slices.Concat([]string{clock(t.sentAt.In(t.Now().Location()))}, attachmentNotes(t.extras), undoneNotes(t.undone), next.UndoNotes)
+	next.UndoNotes = nil
 	if t.Note != "" {
 		notes = append(notes, t.Note)
 	}
 	if t.Plan {
 		notes = append(notes, planNote)
 	}
-	t.message = &llm.Message{Role: llm.User, Text: t.prompt, Context: strings.Join(notes, "]\n["), Images: t.Images, Attached: t.Attached}
+	t.message = &llm.Message{Role: llm.User, Text: t.prompt, Context: strings.Join(notes, betweenNotes), Images: t.Images, Attached: t.Attached}
 	if len(t.Images) > 0 {
 		t.message.Private = privatePhotos
 	}
@@ -117,9 +120,9 @@ func (t *turn) begin() (first bool, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.message == nil {
-		t.pending = append(t.pending, t.opening()...)
-		// A message that was sent while a plan was being written settles it too.
 		next := t.state
+		t.pending = append(t.pending, t.opening(&next)...)
+		// A message that was sent while a plan was being written settles it too.
 		if next.Plan = nil; t.state.Plan != nil {
 			defer t.publish(Changed{ID: t.conversation.id})
 		}

@@ -52,6 +52,8 @@ type Restored struct {
 	Restored int    `json:"restored" doc:"How many paths went back"`
 	Undo     string `json:"undo,omitempty" doc:"The call that undoes this, unless nothing changed"`
 	Note     string `json:"note,omitempty" doc:"What was left as it is, and why"`
+	// Outside is the outside text that the names in the note may hold.
+	Outside string `json:"-"`
 }
 
 // Undone is the outcome of an undo.

@@ -66,6 +66,46 @@ func (q *Queries) AllObjects(ctx context.Context) ([]Object, error) {
 	return items, nil
 }
 
+const allUndoRecords = `-- name: AllUndoRecords :many
+SELECT position, id, session_id, turn_id, summary, runs_code, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records ORDER BY position
+`
+
+func (q *Queries) AllUndoRecords(ctx context.Context) ([]UndoRecord, error) {
+	rows, err := q.db.QueryContext(ctx, allUndoRecords)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UndoRecord
+	for rows.Next() {
+		var i UndoRecord
+		if err := rows.Scan(
+			&i.Position,
+			&i.ID,
+			&i.SessionID,
+			&i.TurnID,
+			&i.Summary,
+			&i.RunsCode,
+			&i.CreatedAt,
+			&i.EndedAfter,
+			&i.EndedLate,
+			&i.UndoneBy,
+			&i.StateBefore,
+			&i.StateAfter,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const countHistory = `-- name: CountHistory :one
 SELECT (SELECT count(*) FROM undo_records) AS records, (SELECT count(*) FROM snapshots WHERE automatic = 1) AS automatic
 `
@@ -164,7 +204,7 @@ func (q *Queries) GetSnapshot(ctx context.Context, id string) (Snapshot, error) 
 }
 
 const getUndoRecord = `-- name: GetUndoRecord :one
-SELECT position, id, session_id, turn_id, summary, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records WHERE id = ?
+SELECT position, id, session_id, turn_id, summary, runs_code, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records WHERE id = ?
 `
 
 func (q *Queries) GetUndoRecord(ctx context.Context, id string) (UndoRecord, error) {
@@ -176,6 +216,7 @@ func (q *Queries) GetUndoRecord(ctx context.Context, id string) (UndoRecord, err
 		&i.SessionID,
 		&i.TurnID,
 		&i.Summary,
+		&i.RunsCode,
 		&i.CreatedAt,
 		&i.EndedAfter,
 		&i.EndedLate,
@@ -253,7 +294,7 @@ func (q *Queries) MarkUndone(ctx context.Context, arg MarkUndoneParams) error {
 }
 
 const openUndoRecord = `-- name: OpenUndoRecord :exec
-INSERT INTO undo_records (id, session_id, turn_id, summary, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?)
+INSERT INTO undo_records (id, session_id, turn_id, summary, runs_code, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?, ?)
 `
 
 type OpenUndoRecordParams struct {
@@ -261,6 +302,7 @@ type OpenUndoRecordParams struct {
 	SessionID   string
 	TurnID      string
 	Summary     string
+	RunsCode    int64
 	CreatedAt   int64
 	StateBefore []byte
 }
@@ -271,6 +313,7 @@ func (q *Queries) OpenUndoRecord(ctx context.Context, arg OpenUndoRecordParams) 
 		arg.SessionID,
 		arg.TurnID,
 		arg.Summary,
+		arg.RunsCode,
 		arg.CreatedAt,
 		arg.StateBefore,
 	)
@@ -278,7 +321,7 @@ func (q *Queries) OpenUndoRecord(ctx context.Context, arg OpenUndoRecordParams) 
 }
 
 const openUndoRecords = `-- name: OpenUndoRecords :many
-SELECT position, id, session_id, turn_id, summary, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records WHERE ended_after = 0 ORDER BY position
+SELECT position, id, session_id, turn_id, summary, runs_code, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records WHERE ended_after = 0
 `
 
 func (q *Queries) OpenUndoRecords(ctx context.Context) ([]UndoRecord, error) {
@@ -296,6 +339,7 @@ func (q *Queries) OpenUndoRecords(ctx context.Context) ([]UndoRecord, error) {
 			&i.SessionID,
 			&i.TurnID,
 			&i.Summary,
+			&i.RunsCode,
 			&i.CreatedAt,
 			&i.EndedAfter,
 			&i.EndedLate,
@@ -355,50 +399,6 @@ func (q *Queries) SetReleased(ctx context.Context, released int64) error {
 	return err
 }
 
-const undoRecordsBetween = `-- name: UndoRecordsBetween :many
-SELECT position, id, session_id, turn_id, summary, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records WHERE position > ?1 AND position <= ?2 ORDER BY position
-`
-
-type UndoRecordsBetweenParams struct {
-	After int64
-	Last  int64
-}
-
-func (q *Queries) UndoRecordsBetween(ctx context.Context, arg UndoRecordsBetweenParams) ([]UndoRecord, error) {
-	rows, err := q.db.QueryContext(ctx, undoRecordsBetween, arg.After, arg.Last)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []UndoRecord
-	for rows.Next() {
-		var i UndoRecord
-		if err := rows.Scan(
-			&i.Position,
-			&i.ID,
-			&i.SessionID,
-			&i.TurnID,
-			&i.Summary,
-			&i.CreatedAt,
-			&i.EndedAfter,
-			&i.EndedLate,
-			&i.UndoneBy,
-			&i.StateBefore,
-			&i.StateAfter,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const undoRecordsOfSession = `-- name: UndoRecordsOfSession :many
 SELECT id, turn_id, summary, created_at, undone_by FROM undo_records WHERE session_id = ? AND ended_after > 0 ORDER BY position
 `
@@ -441,7 +441,7 @@ func (q *Queries) UndoRecordsOfSession(ctx context.Context, sessionID string) ([
 }
 
 const undoRecordsOfTurn = `-- name: UndoRecordsOfTurn :many
-SELECT position, id, session_id, turn_id, summary, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records WHERE turn_id = ? ORDER BY position
+SELECT position, id, session_id, turn_id, summary, runs_code, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records WHERE turn_id = ? ORDER BY position
 `
 
 func (q *Queries) UndoRecordsOfTurn(ctx context.Context, turnID string) ([]UndoRecord, error) {
@@ -459,6 +459,54 @@ func (q *Queries) UndoRecordsOfTurn(ctx context.Context, turnID string) ([]UndoR
 			&i.SessionID,
 			&i.TurnID,
 			&i.Summary,
+			&i.RunsCode,
+			&i.CreatedAt,
+			&i.EndedAfter,
+			&i.EndedLate,
+			&i.UndoneBy,
+			&i.StateBefore,
+			&i.StateAfter,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const undoRecordsOverlapping = `-- name: UndoRecordsOverlapping :many
+SELECT position, id, session_id, turn_id, summary, runs_code, created_at, ended_after, ended_late, undone_by, state_before, state_after FROM undo_records
+WHERE ended_after >= ?1 AND position != ?1 AND +position <= CAST(?2 AS INTEGER)
+`
+
+type UndoRecordsOverlappingParams struct {
+	Began int64
+	Ended int64
+}
+
+// The plus keeps SQLite to the index by end, where the newest record has few rows after it.
+func (q *Queries) UndoRecordsOverlapping(ctx context.Context, arg UndoRecordsOverlappingParams) ([]UndoRecord, error) {
+	rows, err := q.db.QueryContext(ctx, undoRecordsOverlapping, arg.Began, arg.Ended)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UndoRecord
+	for rows.Next() {
+		var i UndoRecord
+		if err := rows.Scan(
+			&i.Position,
+			&i.ID,
+			&i.SessionID,
+			&i.TurnID,
+			&i.Summary,
+			&i.RunsCode,
 			&i.CreatedAt,
 			&i.EndedAfter,
 			&i.EndedLate,

@@ -34,6 +34,7 @@ CREATE TABLE undo_records (
     session_id   TEXT NOT NULL,
     turn_id      TEXT NOT NULL,
     summary      TEXT NOT NULL,
+    runs_code    INTEGER NOT NULL, -- 1: it did not say what it would change
     created_at   INTEGER NOT NULL,
     ended_after  INTEGER NOT NULL DEFAULT 0, -- the latest position when it ended; 0 until then
     ended_late   INTEGER NOT NULL DEFAULT 0, -- 1: its end was not seen, as after a kill
@@ -43,4 +44,4 @@ CREATE TABLE undo_records (
 ) STRICT;
 CREATE INDEX undo_records_by_session ON undo_records (session_id);
 CREATE INDEX undo_records_by_turn ON undo_records (turn_id);
-CREATE INDEX undo_records_open ON undo_records (position) WHERE ended_after = 0;
+CREATE INDEX undo_records_by_end ON undo_records (ended_after);

@@ -32,7 +32,7 @@ SELECT * FROM snapshots WHERE position < ? ORDER BY position DESC LIMIT ?;
 DELETE FROM snapshots WHERE id = ?;
 
 -- name: OpenUndoRecord :exec
-INSERT INTO undo_records (id, session_id, turn_id, summary, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?);
+INSERT INTO undo_records (id, session_id, turn_id, summary, runs_code, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?, ?);
 
 -- name: EndUndoRecord :exec
 UPDATE undo_records SET state_after = ?, ended_late = ?, ended_after = (SELECT max(position) FROM undo_records) WHERE undo_records.id = ?;
@@ -52,11 +52,16 @@ SELECT * FROM undo_records WHERE turn_id = ? ORDER BY position;
 -- name: UndoRecordsOfSession :many
 SELECT id, turn_id, summary, created_at, undone_by FROM undo_records WHERE session_id = ? AND ended_after > 0 ORDER BY position;
 
--- name: UndoRecordsBetween :many
-SELECT * FROM undo_records WHERE position > sqlc.arg(after) AND position <= sqlc.arg(last) ORDER BY position;
+-- name: AllUndoRecords :many
+SELECT * FROM undo_records ORDER BY position;
+
+-- The plus keeps SQLite to the index by end, where the newest record has few rows after it.
+-- name: UndoRecordsOverlapping :many
+SELECT * FROM undo_records
+WHERE ended_after >= sqlc.arg(began) AND position != sqlc.arg(began) AND +position <= CAST(sqlc.arg(ended) AS INTEGER);
 
 -- name: OpenUndoRecords :many
-SELECT * FROM undo_records WHERE ended_after = 0 ORDER BY position;
+SELECT * FROM undo_records WHERE ended_after = 0;
 
 -- name: CountHistory :one
 SELECT (SELECT count(*) FROM undo_records) AS records, (SELECT count(*) FROM snapshots WHERE automatic = 1) AS automatic;

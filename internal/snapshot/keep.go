@@ -1,0 +1,154 @@
+package snapshot
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"joey/internal/store"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+)
+
+// Keep implements tool.Keeper.
+func (h *History) Keep(ctx context.Context, caller tool.Caller, call *tool.Call, run func()) (*tool.Changes, error) {
+	record := db.OpenUndoRecordParams{ID: call.ID, SessionID: caller.SessionID, TurnID: caller.TurnID, Summary: call.Name, RunsCode: flag(call.Action.RunsCode)}
+	paths := call.Action.Touches
+	if call.Action.RunsCode {
+		paths = append([]string{"."}, paths...)
+	}
+	return h.around(ctx, record, paths, func(state) { run() })
+}
+
+// Track makes a change of the owner's to some clean paths undoable, even one that fails halfway.
+// It returns the ID that undoes it, or "" if nothing changed.
+func (h *History) Track(ctx context.Context, summary string, paths []string, change func() error) (id string, err error) {
+	return h.track(ctx, db.OpenUndoRecordParams{ID: store.NewID(), Summary: summary}, paths, func(state) error { return change() })
+}
+
+func (h *History) track(ctx context.Context, record db.OpenUndoRecordParams, paths []string, change func(before state) error) (string, error) {
+	var changeErr error
+	changes, err := h.around(ctx, record, paths, func(before state) { changeErr = change(before) })
+	if err != nil {
+		return "", err
+	} else if changes == nil {
+		return "", changeErr
+	}
+	return record.ID, changeErr
+}
+
+// around records the paths before and after run. It holds no lock meanwhile.
+func (h *History) around(ctx context.Context, record db.OpenUndoRecordParams, paths []string, run func(before state)) (*tool.Changes, error) {
+	h.running.Store(record.ID, true)
+	defer h.pruneSoon()
+	defer h.running.Delete(record.ID)
+	before, err := h.openRecord(ctx, record, paths)
+	if err != nil {
+		return nil, err
+	}
+	run(before)
+
+	w := h.begin(context.WithoutCancel(ctx))
+	defer w.end()
+	changes, err := w.report(record.ID, before)
+	if err != nil {
+		slog.Warn("could not record what a call changed", "error", err)
+		return &tool.Changes{Paths: []string{}, Note: "Joey could not record what this changed, and tries again before the next change or undo."}, nil
+	}
+	return changes, nil
+}
+
+func (h *History) openRecord(ctx context.Context, record db.OpenUndoRecordParams, paths []string) (state, error) {
+	w := h.begin(ctx)
+	defer w.end()
+	w.settle()
+	before, err := w.scan(w.scope(paths), nil)
+	if err != nil {
+		return nil, err
+	}
+	record.CreatedAt, record.StateBefore = time.Now().UnixMilli(), encode(before)
+	changes := append(remember(before), func(ctx context.Context, q *db.Queries) error { return q.OpenUndoRecord(ctx, record) })
+	if record.RunsCode == 1 {
+		automatic, err := w.automatic(record.TurnID, named(before, "."))
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, automatic...)
+	}
+	if err := w.commit(w.db.WriteSynced, changes...); err != nil {
+		return nil, err
+	}
+	if record.RunsCode == 1 && record.TurnID != "" {
+		w.noteSnapped(record.TurnID)
+	}
+	return before, nil
+}
+
+// endRecord stores the state after a change, or drops the record if there was none.
+func (w *work) endRecord(id string, before state, late bool) error {
+	after, err := w.scan(before.paths(), before)
+	if err != nil {
+		return err
+	}
+	differences, err := w.compare(".", before, after)
+	if err != nil {
+		return err
+	}
+	return w.commit(w.db.Write, append(remember(after), func(ctx context.Context, q *db.Queries) error {
+		if len(differences) == 0 {
+			return q.DeleteUndoRecord(ctx, id)
+		}
+		return q.EndUndoRecord(ctx, db.EndUndoRecordParams{ID: id, StateAfter: encode(after), EndedLate: flag(late)})
+	})...)
+}
+
+// report ends a record, and returns nil if nothing changed.
+func (w *work) report(id string, before state) (*tool.Changes, error) {
+	if err := w.endRecord(id, before, false); err != nil {
+		return nil, err
+	}
+	record, err := w.db.Read.GetUndoRecord(w.ctx, id)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	done, err := w.effectsOf(record)
+	if err != nil || len(done) == 0 {
+		return nil, err
+	}
+	const mostPaths = 20
+	differences := notable(done.differences())
+	changes := &tool.Changes{Count: len(differences), Paths: []string{}}
+	for _, d := range differences {
+		if len(changes.Paths) < mostPaths && d.to.kind != missing && w.space.Closed(d.path) == nil {
+			changes.Paths = append(changes.Paths, d.path)
+		}
+	}
+	if unkept := slices.DeleteFunc(differences, func(d difference) bool { return !d.unkept() }); len(unkept) > 0 {
+		changes.Note = "Too large to keep or unreadable, so undo does not cover: " + w.nameSome(unkept) + "."
+	}
+	return changes, nil
+}
+
+// settle ends the records that a kill or a full disk has left open. One that still cannot end stays open.
+func (w *work) settle() {
+	open, err := w.db.Read.OpenUndoRecords(w.ctx)
+	for _, listed := range open {
+		if _, running := w.running.Load(listed.ID); running {
+			continue
+		}
+		// It may have ended by itself since it was listed.
+		if record, getErr := w.db.Read.GetUndoRecord(w.ctx, listed.ID); getErr == nil && record.EndedAfter == 0 {
+			err = errors.Join(err, w.endRecord(record.ID, decode(record.StateBefore), true))
+			w.abandon()
+			w.pruneSoon()
+		}
+	}
+	if err != nil {
+		slog.Warn("could not record what an interrupted call changed", "error", err)
+	}
+}
