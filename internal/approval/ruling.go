@@ -112,8 +112,8 @@ func useRules(ctx context.Context, rulings []Ruling, use spender) (bool, error) 
 	return len(used) > 0, nil
 }
 
-// Trial is what the gate would do with a call now.
-type Trial struct {
+// RuleTrial is what the gate would do with a call now.
+type RuleTrial struct {
 	Outcome  string   `json:"outcome" enum:"runs,runs_unless_marked,asks,always_asks,denied,refused" doc:"runs_unless_marked asks in a conversation that has read outside text"`
 	Code     string   `json:"code,omitempty" doc:"With the message, why it is denied or refused"`
 	Message  string   `json:"message,omitempty"`
@@ -121,12 +121,12 @@ type Trial struct {
 }
 
 // Try judges a call without running it, asking anyone or using up a grant.
-func (g *Gate) Try(ctx context.Context, t *tool.Tool, arguments []byte) (Trial, error) {
-	trial := Trial{Outcome: "asks", Commands: []Ruling{}}
-	stopped := func(outcome string, err error) (Trial, error) {
+func (g *Gate) Try(ctx context.Context, t *tool.Tool, arguments []byte) (RuleTrial, error) {
+	trial := RuleTrial{Outcome: "asks", Commands: []Ruling{}}
+	stopped := func(outcome string, err error) (RuleTrial, error) {
 		problem := fault.From(err)
 		if problem.Kind != fault.Denied {
-			return Trial{}, err
+			return RuleTrial{}, err
 		}
 		trial.Outcome, trial.Code, trial.Message = outcome, problem.Code, problem.Message
 		return trial, nil
@@ -138,7 +138,7 @@ func (g *Gate) Try(ctx context.Context, t *tool.Tool, arguments []byte) (Trial, 
 	call := &tool.Call{Record: tool.Record{Name: t.Name, Risk: t.Risk, Fingerprint: "trial"}, Tool: t, Action: preview.Action}
 	rulings, err := g.applyRules(ctx, tool.Caller{}, call)
 	if err != nil {
-		return Trial{}, err
+		return RuleTrial{}, err
 	}
 	trial.Commands = append(trial.Commands, rulings...)
 	switch verdict := g.Foresee(ctx, tool.Caller{}, call); {

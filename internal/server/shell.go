@@ -20,7 +20,7 @@ type CommandLine struct {
 
 func (s *Server) shellRoutes() {
 	route(s, "POST /api/commands/try", "Say what the gate would do with a shell command, without running it",
-		func(ctx context.Context, in *withBody[CommandLine]) (approval.Trial, error) {
+		func(ctx context.Context, in *withBody[CommandLine]) (approval.RuleTrial, error) {
 			return s.Gate.Try(ctx, s.Tools.Get("shell_exec"), tool.JSON(in.Body))
 		})
 	route(s, "GET /api/commands", "List the background commands that run, and those that lately ended",
