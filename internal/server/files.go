@@ -27,8 +27,8 @@ type Sorted struct {
 	Descending bool   `query:"descending"`
 }
 
-// Item is an entry of a folder.
-type Item struct {
+// FolderItem is an entry of a folder.
+type FolderItem struct {
 	Path string `json:"path"`
 	workspace.Entry
 }
@@ -88,18 +88,18 @@ func (s *Server) fileRoutes() {
 	route(s, "GET /api/workspace", "Say how full the workspace is", func(ctx context.Context, _ *nothing) (*workspace.Occupancy, error) {
 		return s.Workspace.Usage(ctx)
 	})
-	route(s, "GET /api/workspace/list", "List a folder, folders first", func(ctx context.Context, in *folderInput) (Counted[Item], error) {
+	route(s, "GET /api/workspace/list", "List a folder, folders first", func(ctx context.Context, in *folderInput) (Counted[FolderItem], error) {
 		path, err := s.Workspace.Clean(literal(in.Path))
 		if err != nil {
-			return Counted[Item]{}, err
+			return Counted[FolderItem]{}, err
 		}
 		entries, err := s.Workspace.Entries(ctx, path)
 		if err != nil {
-			return Counted[Item]{}, err
+			return Counted[FolderItem]{}, err
 		}
 		return in.arrange(path, entries)
 	})
-	route(s, "GET /api/workspace/search", "Find names and lines that hold some text", func(ctx context.Context, in *lookInput) (*workspace.Hits, error) {
+	route(s, "GET /api/workspace/search", "Find names and lines that hold some text", func(ctx context.Context, in *lookInput) (*workspace.FileHits, error) {
 		path, err := s.Workspace.Clean(literal(in.Path))
 		if err != nil {
 			return nil, err
@@ -137,7 +137,7 @@ func literal(path string) string {
 }
 
 // arrange takes a folder's entries by name, and puts its folders first.
-func (in Sorted) arrange(path string, entries []workspace.Entry) (Counted[Item], error) {
+func (in Sorted) arrange(path string, entries []workspace.Entry) (Counted[FolderItem], error) {
 	switch in.Sort {
 	case "size":
 		slices.SortStableFunc(entries, func(a, b workspace.Entry) int { return cmp.Compare(a.Size, b.Size) })
@@ -147,9 +147,9 @@ func (in Sorted) arrange(path string, entries []workspace.Entry) (Counted[Item],
 	if in.Descending {
 		slices.Reverse(entries)
 	}
-	var folders, files []Item
+	var folders, files []FolderItem
 	for _, entry := range entries {
-		if item := (Item{filepath.Join(path, entry.Name), entry}); entry.Type == "folder" {
+		if item := (FolderItem{filepath.Join(path, entry.Name), entry}); entry.Type == "folder" {
 			folders = append(folders, item)
 		} else {
 			files = append(files, item)

@@ -33,17 +33,17 @@ func (g Glob) picks(relative string) bool {
 	return g == "" || doublestar.MatchUnvalidated(strings.TrimPrefix(string(g), "./"), relative)
 }
 
-// Hit is an entry or a line that a search has found.
-type Hit struct {
+// FileHit is an entry or a line that a search has found.
+type FileHit struct {
 	Path string `json:"path"`
 	Type string `json:"type,omitempty" enum:"file,folder,link"`
 	Line int    `json:"line,omitempty"`
 	Text string `json:"text,omitempty"`
 }
 
-// Hits are what a search has found, in the order of their paths.
-type Hits struct {
-	Items []Hit `json:"items"`
+// FileHits are what a search has found, in the order of their paths.
+type FileHits struct {
+	Items []FileHit `json:"items"`
 	// Truncated means that there are more.
 	Truncated bool `json:"truncated,omitempty"`
 	// Unreadable counts the files and folders that could not be searched.
@@ -53,7 +53,7 @@ type Hits struct {
 }
 
 // add returns fs.SkipAll once there is one hit too many.
-func (h *Hits) add(hit Hit, limit int) error {
+func (h *FileHits) add(hit FileHit, limit int) error {
 	if h.Truncated = len(h.Items) >= limit; h.Truncated {
 		return fs.SkipAll
 	}
@@ -62,8 +62,8 @@ func (h *Hits) add(hit Hit, limit int) error {
 }
 
 // search visits what is open at and below a path, with its path from there on, and leaves out git's own files.
-func (w *Workspace) search(ctx context.Context, path string, visit func(hits *Hits, node *Node, relative string) error) (*Hits, error) {
-	hits, prefix := &Hits{Items: []Hit{}}, path+"/"
+func (w *Workspace) search(ctx context.Context, path string, visit func(hits *FileHits, node *Node, relative string) error) (*FileHits, error) {
+	hits, prefix := &FileHits{Items: []FileHit{}}, path+"/"
 	if err := w.WalkOpen(ctx, path, func(node *Node) error {
 		switch {
 		case node.Path == path && node.Mode.IsDir():
@@ -81,16 +81,16 @@ func (w *Workspace) search(ctx context.Context, path string, visit func(hits *Hi
 }
 
 // Find returns up to limit entries below a clean path that a glob picks.
-func (w *Workspace) Find(ctx context.Context, path string, glob Glob, limit int) (*Hits, error) {
+func (w *Workspace) Find(ctx context.Context, path string, glob Glob, limit int) (*FileHits, error) {
 	return w.find(ctx, path, glob.picks, limit)
 }
 
-func (w *Workspace) find(ctx context.Context, path string, picks func(relative string) bool, limit int) (*Hits, error) {
-	return w.search(ctx, path, func(hits *Hits, node *Node, relative string) error {
+func (w *Workspace) find(ctx context.Context, path string, picks func(relative string) bool, limit int) (*FileHits, error) {
+	return w.search(ctx, path, func(hits *FileHits, node *Node, relative string) error {
 		if !picks(relative) {
 			return nil
 		}
-		if err := hits.add(Hit{Path: node.Path, Type: NewEntry("", node.Info).Type}, limit); err != nil {
+		if err := hits.add(FileHit{Path: node.Path, Type: NewEntry("", node.Info).Type}, limit); err != nil {
 			return err
 		}
 		return w.show(ctx, &hits.Source, node.Path, node.Info)
@@ -98,7 +98,7 @@ func (w *Workspace) find(ctx context.Context, path string, picks func(relative s
 }
 
 // Look is the owner's search below a clean path: names that hold the words, and then lines that do.
-func (w *Workspace) Look(ctx context.Context, path, words string, limit int) (*Hits, error) {
+func (w *Workspace) Look(ctx context.Context, path, words string, limit int) (*FileHits, error) {
 	pattern, err := NewPattern(words, true, true)
 	if err != nil {
 		return nil, err

@@ -32,9 +32,9 @@ type Query struct {
 }
 
 // Grep searches the text files at and below a clean path.
-func (w *Workspace) Grep(ctx context.Context, path string, query Query) (*Hits, error) {
+func (w *Workspace) Grep(ctx context.Context, path string, query Query) (*FileHits, error) {
 	s := &scanner{Pattern: query.Pattern, buffer: make([]byte, grepChunk)}
-	return w.search(ctx, path, func(hits *Hits, node *Node, relative string) error {
+	return w.search(ctx, path, func(hits *FileHits, node *Node, relative string) error {
 		if !node.Mode.IsRegular() || node.Size == 0 || !query.Glob.picks(relative) {
 			return nil
 		}
@@ -43,7 +43,7 @@ func (w *Workspace) Grep(ctx context.Context, path string, query Query) (*Hits, 
 			if query.PerFile > 0 && len(hits.Items)-before == query.PerFile {
 				return io.EOF
 			}
-			return hits.add(Hit{Path: node.Path, Line: line, Text: text}, query.Limit)
+			return hits.add(FileHit{Path: node.Path, Line: line, Text: text}, query.Limit)
 		})
 		if len(hits.Items) > before {
 			if err := w.show(ctx, &hits.Source, node.Path, node.Info); err != nil {

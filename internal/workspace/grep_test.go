@@ -14,7 +14,7 @@ import (
 	"joey/internal/workspace"
 )
 
-func grep(t *testing.T, space *workspace.Workspace, path, source string) *workspace.Hits {
+func grep(t *testing.T, space *workspace.Workspace, path, source string) *workspace.FileHits {
 	t.Helper()
 	pattern, err := workspace.NewPattern(source, false, false)
 	faulttest.OK(t, err)
@@ -34,10 +34,10 @@ func TestGrepFindsWhatTheExpressionDoesLineByLine(t *testing.T) {
 			source := strings.Join(rapid.SliceOfN(pieces, 1, 4).Draw(r, "pattern"), "")
 			content := strings.Join(rapid.SliceOfN(letters, 0, 60).Draw(r, "content"), "")
 			put(t, space, "file", content)
-			want := []workspace.Hit{}
+			want := []workspace.FileHit{}
 			for i, line := range slices.Collect(strings.Lines(content)) {
 				if line = strings.TrimSuffix(line, "\n"); regexp.MustCompile(source).MatchString(line) {
-					want = append(want, workspace.Hit{Path: "file", Line: i + 1, Text: line})
+					want = append(want, workspace.FileHit{Path: "file", Line: i + 1, Text: line})
 				}
 			}
 			if got := grep(t, space, ".", source).Items; !slices.Equal(got, want) {

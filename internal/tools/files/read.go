@@ -64,7 +64,7 @@ type globInput struct {
 }
 
 func glob(space *workspace.Workspace) *tool.Tool {
-	return tool.New(tool.Spec[globInput, *workspace.Hits]{
+	return tool.New(tool.Spec[globInput, *workspace.FileHits]{
 		Info: tool.Info{
 			Name: "file_glob", Family: "file", Title: "Find files by name", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Find files and folders by name.",
@@ -77,7 +77,7 @@ func glob(space *workspace.Workspace) *tool.Tool {
 			}
 			return look(space, "Find "+tool.Clip(in.Pattern, 60)+" in", &in.Path)
 		},
-		Run: func(ctx context.Context, _ tool.Caller, in globInput) (*workspace.Hits, error) {
+		Run: func(ctx context.Context, _ tool.Caller, in globInput) (*workspace.FileHits, error) {
 			return space.Find(ctx, in.Path, in.glob, in.Limit)
 		},
 	})
@@ -95,7 +95,7 @@ type grepInput struct {
 }
 
 func grep(space *workspace.Workspace) *tool.Tool {
-	return tool.New(tool.Spec[grepInput, *workspace.Hits]{
+	return tool.New(tool.Spec[grepInput, *workspace.FileHits]{
 		Info: tool.Info{
 			Name: "file_grep", Family: "file", Title: "Search in files", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Find the lines of text files that match, with their numbers.",
@@ -112,7 +112,7 @@ func grep(space *workspace.Workspace) *tool.Tool {
 			in.query.Limit = in.Limit
 			return look(space, "Search for "+tool.Clip(in.Pattern, 60)+" in", &in.Path)
 		},
-		Run: func(ctx context.Context, _ tool.Caller, in grepInput) (*workspace.Hits, error) {
+		Run: func(ctx context.Context, _ tool.Caller, in grepInput) (*workspace.FileHits, error) {
 			return space.Grep(ctx, in.Path, in.query)
 		},
 	})
