@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -53,6 +54,21 @@ func afterOptions(words []word, valued string) []word {
 		}
 	}
 	return words
+}
+
+// valueOf returns the value of an option, whether it is joined to it or follows it.
+func valueOf(options []word, short, long string) word {
+	for i, w := range options {
+		if (w.text == short || w.text == long) && i+1 < len(options) {
+			return options[i+1]
+		}
+		for _, start := range []string{short, long + "="} {
+			if text, found := strings.CutPrefix(w.text, start); found {
+				return word{text: text, pattern: strings.TrimPrefix(w.pattern, start)}
+			}
+		}
+	}
+	return word{}
 }
 
 func has(words []word, texts ...string) bool {
@@ -123,29 +139,25 @@ func (r *reader) unwrap(program string, wraps wrapper, arguments []word) {
 		r.unseen()
 		r.code(rest...)
 	case program == "env":
-		if i := slices.IndexFunc(options, func(w word) bool { return w.text == "-C" || w.text == "--chdir" }); i >= 0 && i+1 < len(options) {
-			r.dir = from(dir, options[i+1].pattern)
-		}
+		r.dir = from(dir, valueOf(options, "-C", "--chdir").pattern)
 		r.run(r.assignments(rest))
 	case program == "watch":
 		r.code(rest...)
 	case program == "flock" && len(rest) > 0 && rest[0].text == "-c":
 		r.code(rest[1:]...)
-	case program == "xargs" || program == "parallel":
-		if len(rest) > 0 {
-			r.run(append(filledIn(rest), hiddenWord))
-		}
+	case (program == "xargs" || program == "parallel") && len(rest) > 0:
+		r.run(append(filledIn(rest, cmp.Or(valueOf(options, "-I", "--replace").text, "{}")), hiddenWord))
 	default:
 		r.run(rest)
 	}
 	r.dir = dir
 }
 
-// filledIn hides the words in which find or xargs would put a name.
-func filledIn(words []word) []word {
+// filledIn hides the words in which find or xargs would put a name in place of the marker.
+func filledIn(words []word, marker string) []word {
 	words = slices.Clone(words)
 	for i, w := range words {
-		words[i].hidden = w.hidden || strings.Contains(w.text, "{}")
+		words[i].hidden = w.hidden || strings.Contains(w.text, marker)
 	}
 	return words
 }
@@ -157,7 +169,7 @@ func (r *reader) find(arguments []word) {
 			for i < len(arguments) && !has(arguments[i:i+1], ";", "+") {
 				i++
 			}
-			r.run(filledIn(arguments[start:i]))
+			r.run(filledIn(arguments[start:i], "{}"))
 		}
 	}
 }

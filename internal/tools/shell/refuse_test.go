@@ -23,7 +23,7 @@ var refused = map[string][]string{
 		"rm -rf $PREFIX", "rm -rf $PREFIX/bin", "rm -rf /sdcard", "rm -rf /SDCARD/*", "rm -rf /sdc*", "rm -rf /sdcard/DCIM", "rm -rf /storage/emulated/0/Download/*",
 		"rm -rf /storage/1A2B-3C4D", "rm -rf $EXTERNAL_STORAGE", "rm -rf ~/storage", "rm -rf ~/storage/shared/", "rm -rf ~/storage/dcim/*", "rm -rf ~/storage/shared/Pictures",
 		"rm -rf ~/.joey", "rm -rf ~/.jo*", "rm -rf ..", "rm -rf ../*", "rm -rf ../joey.db", "rm -rf build ../snapshots", `rm -rf "$PWD/.."`, "rm -rf $(pwd)/..",
-		"cd && rm -rf *", "cd /; rm -rf .", "cd ~/storage && cd shared && rm -rf ./*", "cd .. && rm -rf *", "env -C / rm -rf *", "command cd / && rm -rf *",
+		"cd && rm -rf *", "cd /; rm -rf .", "cd ~/storage && cd shared && rm -rf ./*", "cd .. && rm -rf *", "env -C / rm -rf *", "env --chdir=/ rm -rf *", "command cd / && rm -rf *",
 		"D=/sdcard; rm -rf $D", "export D=$HOME; rm -rf $D/*", `rm -rf "$NEVER_SET"/*`, "rm -rf home-link/", "rm -rf home-link/*", "cd home-link && rm -rf *",
 		"find / -delete", "cd; find -delete", "find ~ -mindepth 1 -type f -delete", "find /sdcard -exec rm -rf {} +",
 	},
@@ -136,4 +136,18 @@ func TestLongAndDeepCommandsAsk(t *testing.T) {
 			t.Errorf("%s can be allowed for good", name)
 		}
 	}
+}
+
+func TestAnyTextIsRead(t *testing.T) {
+	s := setUp(t)
+	s.rules("allow /.*/", "deny a b")
+	pieces := rapid.SampledFrom(strings.Split("a| | |\n|;|&|(|)|{ |; }|'|\"|\\|`|$|${|}|$(|$((|))|<(|<<|<<<|E|>|<|=|a=|[|]|[[ |~|/|#|:-|-|-c |--|if |for |case |in |do |function |declare |"+
+		"cd |env |sh |eval |find |-exec |xargs |git |push |rm -r |flock |trap |cp |time ", "|"))
+	proptest.Check(t, func(t *rapid.T) {
+		for _, line := range rapid.SliceOfN(rapid.SliceOfN(pieces, 1, 8), 20, 20).Draw(t, "lines") {
+			if outcome := s.try(strings.Join(line, "") + "\n\n$A"); strings.HasPrefix(outcome, "runs") {
+				t.Fatalf("%q %s", line, outcome)
+			}
+		}
+	})
 }

@@ -65,7 +65,7 @@ func TestWhatAlwaysAsks(t *testing.T) {
 		"termux-sms-send -n 1", "rish -c id", "adb shell id", "ls; /usr/bin/termux-location", `ter"mux"-sms-list`, `term\ux-sms-list`, "echo $(termux-sms-list)",
 		"joey token", "./joey token", "cd && joey-android-arm64 token", "echo token | xargs joey", "sh <<E\njoey token\nE",
 		"sh -c 'joey token'", `sh -c 'jo""ey token'`, `eval 'term\ux-sms-list'`, "sh sub/texts", "cd sub && sh texts", "sh sub/t*",
-		"$PROGRAM", "/bin/j?ey token", `sh -c "$X"`, "echo 'unclosed", "env $PROGRAM", "nohup nice ${P}x", "cat a | sh", "alias ls=id", "find . -exec {} ;",
+		"$PROGRAM", "/bin/j?ey token", `sh -c "$X"`, "echo 'unclosed", "env $PROGRAM", "nohup nice ${P}x", "cat a | sh", "xargs -I% % a", "alias ls=id", "find . -exec {} ;",
 	} {
 		if !s.describe(command).AlwaysAsk {
 			t.Errorf("%q can be allowed for good", command)
