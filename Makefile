@@ -28,6 +28,8 @@ lint: system-packages $(GOLANGCI) $(NODE_MODULES)
 	GOOS=android GOARCH=arm64 CGO_ENABLED=0 go vet ./cmd/joey
 	$(GOLANGCI) run ./...
 	shellcheck $(SCRIPTS)
+	/usr/bin/python3 -m flake8 --max-line-length 120 internal/tools/python
+	/usr/bin/python3 -m mypy --strict --cache-dir /dev/null internal/tools/python
 	cd web && npm run --silent check
 
 # Fails if generating changes anything, and leaves the fresh files in place.

@@ -60,7 +60,7 @@ func (d Device) Service(healthy func(context.Context) bool) (*service.Manager, e
 // Doctor examines the device. Mock mode has no service.
 func (d Device) Doctor(mock bool, healthy func(context.Context) bool) *doctor.Doctor {
 	examiner := &doctor.Doctor{
-		DataDir: string(d.Home), Phone: d.Phone, Mock: mock,
+		DataDir: string(d.Home), Phone: d.Phone, Runner: d.Runner, Mock: mock,
 		Config: func() (config.Config, error) { return config.Read(string(d.Home)) },
 		// The default resolver is replaced once the settings have been read.
 		Lookup: func(ctx context.Context, host string) ([]string, error) {

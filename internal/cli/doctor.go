@@ -20,7 +20,8 @@ func doctorCommand(g *globals) *cobra.Command {
 		Use:   "doctor [--fix [CHECK]]",
 		Short: "Check what Joey can do on this device, and say how to mend the rest",
 		Long: "Check what Joey can do on this device. Checking sends nothing and opens no prompt, and works while Joey is down.\n" +
-			"--fix mends all that needs nothing from you. With a check's name, it may have Android ask you.",
+			"--fix mends all that needs nothing from you. With a check's name, it may have Android ask you, or install\n" +
+			"something: python is Python itself, and python_packages is numpy, pandas and their like.",
 		Args: func(command *cobra.Command, args []string) error {
 			if fix {
 				return cobra.MaximumNArgs(1)(command, args)
@@ -28,7 +29,11 @@ func doctorCommand(g *globals) *cobra.Command {
 			return cobra.NoArgs(command, args)
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			report, err := g.examine(command.Context(), fix, strings.Join(args, ""))
+			check := strings.Join(args, "")
+			if check == doctor.PythonCheck || check == doctor.PackagesCheck {
+				aside("Installing what is missing. This can take several minutes.")
+			}
+			report, err := g.examine(command.Context(), fix, check)
 			switch {
 			case report.Checks == nil:
 			case asJSON:
@@ -89,7 +94,11 @@ func printReport(report doctor.Report) {
 		}
 		lines := []string{fmt.Sprintf("%s %s: %s", mark, check.Title, status)}
 		if check.Status != doctor.OK {
-			lines = append(lines, check.Detail, check.Fix)
+			lines = append(lines, check.Detail)
+			if len(check.Packages) > 0 {
+				lines = append(lines, "Missing: "+strings.Join(check.Packages, ", ")+".")
+			}
+			lines = append(lines, check.Fix)
 		}
 		if check.Repair != "" && !strings.Contains(check.Fix, "--fix") {
 			lines = append(lines, "Or run `joey doctor --fix "+check.ID+"`.")

@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"joey/internal/android"
 	"joey/internal/config"
 	"joey/internal/fault"
+	"joey/internal/proc"
 	"joey/internal/service"
 	"joey/internal/termux"
 	"joey/internal/tool"
@@ -38,19 +40,22 @@ const (
 	Automatic Repair = "automatic"
 	// Asks means that Android asks the owner, or shows its settings.
 	Asks Repair = "asks"
+	// Installs downloads packages, and only when asked for by name.
+	Installs Repair = "installs"
 )
 
 // Check is one capability.
 type Check struct {
-	ID          string `json:"id"`
-	Group       string `json:"group" enum:"apps,permissions,background,system"`
-	Title       string `json:"title"`
-	Status      Status `json:"status" enum:"ok,restricted,missing"`
-	Unconfirmed bool   `json:"unconfirmed,omitempty" doc:"Android does not say, so it may be fine"`
-	Optional    bool   `json:"optional,omitempty" doc:"Only some tools need it"`
-	Detail      string `json:"detail,omitempty"`
-	Fix         string `json:"fix,omitempty" doc:"What the owner can do"`
-	Repair      Repair `json:"repair,omitempty" enum:"automatic,asks" doc:"What Joey can do"`
+	ID          string   `json:"id"`
+	Group       string   `json:"group" enum:"apps,permissions,background,system,python"`
+	Title       string   `json:"title"`
+	Status      Status   `json:"status" enum:"ok,restricted,missing"`
+	Unconfirmed bool     `json:"unconfirmed,omitempty" doc:"Android does not say, so it may be fine"`
+	Optional    bool     `json:"optional,omitempty" doc:"Only some tools need it"`
+	Detail      string   `json:"detail,omitempty"`
+	Fix         string   `json:"fix,omitempty" doc:"What the owner can do"`
+	Repair      Repair   `json:"repair,omitempty" enum:"automatic,asks,installs" doc:"What Joey can do"`
+	Packages    []string `json:"packages,omitempty" doc:"The packages that are missing"`
 
 	mend func(context.Context) error
 }
@@ -108,6 +113,12 @@ type Doctor struct {
 	Lookup func(ctx context.Context, host string) ([]string, error)
 	// Mock means that no model needs to be set up.
 	Mock bool
+	// Runner starts Python and its installers. Without one, Python is not examined.
+	Runner *proc.Runner
+	// Working, if set, keeps the phone awake while packages are installed.
+	Working func() (done func())
+
+	installing atomic.Bool
 }
 
 // patience is how long the phone gets for everything together.
@@ -117,7 +128,7 @@ type examination func(context.Context) []Check
 
 // Examine runs every check.
 func (d *Doctor) Examine(ctx context.Context) Report {
-	all := []examination{d.apps, d.serviceParts, d.settings, d.certificates, d.disk, d.database}
+	all := []examination{d.apps, d.serviceParts, d.settings, d.certificates, d.disk, d.database, d.python}
 	if d.onPhone() {
 		all = slices.Insert(all, 1, d.shell, d.permissions, d.overlay, d.phantomKiller, d.battery)
 	}

@@ -2,7 +2,7 @@ import { RotateCw } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Failure, Spinner, useAction } from "../../ui/async";
 import { type Check, CheckRow } from "../../ui/checks";
-import { t } from "../../ui/i18n";
+import { reworded, t } from "../../ui/i18n";
 import type { Examination } from "./examination";
 
 function Mendable({ check, fix }: { check: Check; fix: Examination["fix"] }) {
@@ -17,11 +17,17 @@ function Mendable({ check, fix }: { check: Check; fix: Examination["fix"] }) {
   const button = check.repair && (
     <button type="button" class="button small" disabled={action.busy} onClick={mend}>
       {action.busy && <Spinner />}
-      {t(check.repair === "asks" ? "Ask Android" : "Fix")}
+      {check.repair === "installs" ? reworded("Install") : t(check.repair === "asks" ? "Ask Android" : "Fix")}
     </button>
   );
   return (
     <CheckRow check={check} button={button}>
+      {check.packages && <code>{check.packages.join(", ")}</code>}
+      {action.busy && check.repair === "installs" && (
+        <p class="callout good" role="status">
+          {reworded("This can take several minutes. It goes on if you leave.")}
+        </p>
+      )}
       <Failure error={action.error} />
       {asked && (
         <p class="callout good" role="status">

@@ -11,6 +11,7 @@ const groups: [Check["group"], Phrase][] = [
   ["permissions", "Permissions"],
   ["background", "Staying alive"],
   ["system", "Joey itself"],
+  ["python", "Python"],
 ];
 
 export function Doctor() {

@@ -28,6 +28,8 @@ export const check = {
   certificates: "证书",
   disk: "磁盘",
   database: "数据库",
+  python: "Python",
+  python_packages: "Python 数据处理包",
 };
 
 /** What it says of them. Any other sentence stays in English. */
@@ -105,6 +107,19 @@ export const findings = {
   "It is full, and Joey acts only on what it can save.": "磁盘已满，而 Joey 只执行能够保存记录的操作。",
   "Free some space.": "请释放一些空间。",
   "Try again while the phone is idle.": "请在手机空闲时重试。",
+  "Version #.": "版本 #。",
+  "Python is not installed.": "尚未安装 Python。",
+  "Run `pkg install python` in Termux.": "请在 Termux 中运行 `pkg install python`",
+  "Run it in Termux to see why. `pkg upgrade` mends most causes.":
+    "请在 Termux 中运行它以查看原因。多数问题可以这样解决：`pkg upgrade`",
+  "Work with tables, pictures and web pages needs these.": "处理表格、图片和网页需要这些软件包。",
+  "Work with tables, pictures and web pages needs these. For pandas, installing adds the Termux User Repository to Termux's sources.":
+    "处理表格、图片和网页需要这些软件包。为安装 pandas，会把 Termux User Repository 加入 Termux 的软件源。",
+  "Run `joey doctor --fix python_packages`.": "请运行 `joey doctor --fix python_packages`",
+  Install: "安装",
+  "This can take several minutes. It goes on if you leave.": "这可能需要几分钟。离开此页面后仍会继续。",
+  "Joey is installing packages.": "Joey 正在安装软件包。",
+  "Check again in a few minutes.": "请过几分钟再检查。",
   "Allow Contacts in Settings > Apps > Termux:API > Permissions.":
     "请在“设置 > 应用 > Termux:API > 权限”中允许“通讯录”。",
   "Allow SMS in Settings > Apps > Termux:API > Permissions.": "请在“设置 > 应用 > Termux:API > 权限”中允许“短信”。",
