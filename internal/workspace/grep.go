@@ -135,7 +135,7 @@ func (s *scanner) chunk(chunk []byte, found func(line int, text string) error) e
 	line, counted := s.line, 0
 	for start, end := range s.candidates(lowered) {
 		text := bytes.TrimSuffix(chunk[start:end], []byte("\r"))
-		if !s.expression.Match(text) {
+		if !s.shape.fits(text) || !s.expression.Match(text) {
 			continue
 		}
 		if line, counted = line+bytes.Count(chunk[counted:start], newline), start; line == s.reported {

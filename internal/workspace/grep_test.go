@@ -26,7 +26,7 @@ func grep(t *testing.T, space *workspace.Workspace, path, source string) *worksp
 func TestGrepFindsWhatTheExpressionDoesLineByLine(t *testing.T) {
 	space := newSpace(t)
 	pieces := rapid.SampledFrom([]string{
-		"a", "B", "ab", "é", "Ék", "你", "@", `\[`, "z", ".", "a+", "b*", "(ab|Z)", "(a|)", "(é|b){2}", "a?", "[ab]", `\b`, "^", "$", "|", "(?i)", `\s`, `\n`,
+		"a", "B", "ab", "é", "Ék", "你", "@", `\[`, "z", ".", "a+", "b*", "(ab|Z)", "(a|)", "(é|b){2}", "a?", "[ab]", "[ab]{2,3}", "(a[bz])+", "[^a]", `\b`, "^", "$", "|", "(?i)", `\s`, `\n`,
 	})
 	letters := rapid.SampledFrom([]string{"a", "A", "b", "B", "é", "É", "k", "K", "z", "Z", "你", "@", "`", "[", "{", " ", "\n", "\n"})
 	proptest.Check(t, func(r *rapid.T) {

@@ -21,6 +21,7 @@ type Pattern struct {
 	needles [][]byte
 	// caseless means that the needles are in lower case, and must be sought in lowered text.
 	caseless bool
+	shape *shape
 }
 
 // NewPattern compiles a regular expression, or plain text if literal.
@@ -36,7 +37,7 @@ func NewPattern(source string, literal, ignoreCase bool) (*Pattern, error) {
 		return nil, tool.BadArgument("pattern", "must be a regular expression without look-around or back-references, or literal must be set ("+tool.Clip(err.Error(), 200)+")")
 	}
 	tree, _ := syntax.Parse(source, syntax.Perl) // Compile has parsed it too.
-	p := &Pattern{expression: expression}
+	p := &Pattern{expression: expression, shape: shapeOf(tree.Simplify())}
 	for _, needle := range p.required(tree) {
 		if p.caseless {
 			needle = string(lower(nil, []byte(needle)))

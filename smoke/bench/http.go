@@ -25,7 +25,11 @@ func (d *daemon) request(path string, body object) (io.ReadCloser, error) {
 	if body != nil {
 		method, content = http.MethodPost, toJSON(body)
 	}
-	request, err := http.NewRequestWithContext(d.lab.ctx, method, d.url(path), bytes.NewBufferString(content))
+	return d.send(method, path, bytes.NewBufferString(content))
+}
+
+func (d *daemon) send(method, path string, body io.Reader) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(d.lab.ctx, method, d.url(path), body)
 	if err != nil {
 		return nil, err
 	}
