@@ -5,11 +5,12 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"slices"
+	"path/filepath"
 	"strconv"
 
 	"joey/internal/snapshot"
 	"joey/internal/store"
+	"joey/internal/workspace"
 )
 
 // SnapshotsOptions are for the routes of snapshots and of undo.
@@ -35,9 +36,7 @@ type snapshotPageInput struct {
 
 type snapshotListInput struct {
 	InSnapshot
-	Paged
-	Sort       string `query:"sort" enum:"name,size,modified" default:"name"`
-	Descending bool   `query:"descending"`
+	Sorted
 }
 
 // Counted is a part of a list whose length is known.
@@ -67,7 +66,17 @@ func (s *Server) snapshotsRoutes() {
 		return s.History.Create(ctx, cmp.Or(in.Body, &NewSnapshot{}).Name, "")
 	})
 	command(s, "DELETE /api/snapshots/{id}", "Delete a snapshot", func(ctx context.Context, in *ByID) error { return s.History.Delete(ctx, in.ID) })
-	route(s, "GET /api/snapshots/{id}/list", "List a folder of a snapshot, folders first", s.listSnapshot)
+	route(s, "GET /api/snapshots/{id}/list", "List a folder of a snapshot, folders first", func(ctx context.Context, in *snapshotListInput) (Counted[FolderItem], error) {
+		items, err := s.History.Browse(ctx, in.ID, in.Path)
+		if err != nil {
+			return Counted[FolderItem]{}, err
+		}
+		folder, entries := "", make([]workspace.Entry, len(items))
+		for i, item := range items {
+			folder, entries[i] = filepath.Dir(item.Path), item.Entry
+		}
+		return in.arrange(folder, entries)
+	})
 	raw(s, "GET /api/snapshots/{id}/file", "Download a file of a snapshot", "application/octet-stream", s.downloadKept)
 	route(s, "GET /api/snapshots/{id}/changes", "List what has changed since a snapshot", func(ctx context.Context, in *snapshotPageInput) (Counted[snapshot.PathChange], error) {
 		defer s.Working()()
@@ -87,38 +96,11 @@ func (s *Server) snapshotsRoutes() {
 	})
 }
 
-func (s *Server) listSnapshot(ctx context.Context, in *snapshotListInput) (Counted[snapshot.KeptFile], error) {
-	items, err := s.History.Browse(ctx, in.ID, in.Path)
-	if err != nil {
-		return Counted[snapshot.KeptFile]{}, err
-	}
-	if in.Descending {
-		slices.Reverse(items)
-	}
-	slices.SortStableFunc(items, func(a, b snapshot.KeptFile) int {
-		if (a.Type == "folder") != (b.Type == "folder") {
-			return map[bool]int{true: -1, false: 1}[a.Type == "folder"]
-		}
-		if in.Descending {
-			a, b = b, a
-		}
-		switch in.Sort {
-		case "size":
-			return cmp.Compare(a.Size, b.Size)
-		case "modified":
-			return a.Modified.Compare(b.Modified)
-		}
-		return 0
-	})
-	return partOf(items, in.Paged)
-}
-
 func (s *Server) downloadKept(ctx context.Context, in *InSnapshot) (http.HandlerFunc, error) {
 	content, file, err := s.History.Open(ctx, in.ID, in.Path)
 	return func(w http.ResponseWriter, _ *http.Request) {
 		defer func() { _ = content.Close() }()
-		w.Header().Set("Content-Type", "application/octet-stream")
-		w.Header().Set("Content-Disposition", "attachment")
+		asAttachment(w)
 		w.Header().Set("Content-Length", strconv.FormatInt(file.Size, 10))
 		_, _ = io.Copy(w, content) // A short body tells the client.
 	}, err

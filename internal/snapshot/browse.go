@@ -79,14 +79,8 @@ func (w *work) kept(id, typed string) (entry, KeptFile, error) {
 }
 
 func (e entry) view(path string) KeptFile {
-	item := KeptFile{Path: path, Name: filepath.Base(path), Type: "link", Modified: time.Unix(0, e.modified).UTC().Truncate(time.Second), Outside: e.outside}
-	switch e.kind {
-	case file:
-		item.Type, item.Size = "file", e.size
-	case folder:
-		item.Type = "folder"
-	}
-	return item
+	info := workspace.Info{Mode: e.mode, Size: e.size, Modified: time.Unix(0, e.modified)}
+	return KeptFile{Path: path, Entry: workspace.NewEntry(filepath.Base(path), info), Outside: e.outside}
 }
 
 func wrongKind(item KeptFile) error {

@@ -1,6 +1,10 @@
 package snapshot
 
-import "time"
+import (
+	"time"
+
+	"joey/internal/workspace"
+)
 
 // Snapshot is the whole workspace at one moment.
 type Snapshot struct {
@@ -17,12 +21,9 @@ type Snapshot struct {
 
 // KeptFile is one item of a snapshot's folder.
 type KeptFile struct {
-	Path     string    `json:"path"`
-	Name     string    `json:"name"`
-	Type     string    `json:"type" enum:"file,folder,link"`
-	Size     int64     `json:"size"`
-	Modified time.Time `json:"modified"`
-	Outside  string    `json:"-"`
+	Path string `json:"path"`
+	workspace.Entry
+	Outside string `json:"-"`
 }
 
 // PathChange is how one path differs between two moments.
