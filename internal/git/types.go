@@ -23,15 +23,15 @@ type RepoChange struct {
 
 // RepoStatus is where a repository stands.
 type RepoStatus struct {
-	Path      string   `json:"path"`
-	Branch    string   `json:"branch" doc:"Empty when no branch is checked out"`
-	Commit    string   `json:"commit,omitempty" doc:"Absent before the first commit"`
-	Remote    string   `json:"remote,omitempty" doc:"The address that the branch is pushed to and pulled from"`
-	Ahead     int      `json:"ahead"`
-	Behind    int      `json:"behind" doc:"As of the last pull"`
-	Busy      string   `json:"busy,omitempty" doc:"What the git program has left unfinished, such as merge or rebase"`
+	Path      string       `json:"path"`
+	Branch    string       `json:"branch" doc:"Empty when no branch is checked out"`
+	Commit    string       `json:"commit,omitempty" doc:"Absent before the first commit"`
+	Remote    string       `json:"remote,omitempty" doc:"The address that the branch is pushed to and pulled from"`
+	Ahead     int          `json:"ahead"`
+	Behind    int          `json:"behind" doc:"As of the last pull"`
+	Busy      string       `json:"busy,omitempty" doc:"What the git program has left unfinished, such as merge or rebase"`
 	Items     []RepoChange `json:"items"`
-	Truncated bool     `json:"truncated,omitempty"`
+	Truncated bool         `json:"truncated,omitempty"`
 }
 
 // RepoCommit is one entry of the history.

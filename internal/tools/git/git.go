@@ -1,0 +1,139 @@
+// Package git declares the tools that keep repositories in the workspace.
+package git
+
+import (
+	"context"
+	"path"
+
+	"joey/internal/fault"
+	"joey/internal/git"
+	"joey/internal/tool"
+	"joey/internal/workspace"
+)
+
+// history is the outside text that a repository holds: whoever wrote a commit chose its message, content and file names.
+const history = "git history"
+
+type kit struct{ *git.Service }
+
+// Tools returns the git tools.
+func Tools(service *git.Service) []*tool.Tool {
+	k := kit{service}
+	return []*tool.Tool{
+		k.status(), k.log(), k.diff(), k.initialise(), k.add(), k.commit(), k.branch(), k.checkout(), k.remoteSet(), k.clone(), k.pull(), k.push(),
+	}
+}
+
+// At is the argument that every tool has.
+type At struct {
+	Path string `json:"path,omitempty" jsonschema:"the repository's folder; default: the workspace"`
+}
+
+// local completes a tool whose permissions are pinned to a folder.
+func (k kit) local(info tool.Info) tool.Info {
+	info.Family, info.Subject, info.Within = "git", k.Space.Clean, workspace.Within
+	return info
+}
+
+// find turns a path into its repository's folder, which an earlier call may have yet to make.
+func (k kit) find(caller tool.Caller, at *At) error {
+	folder, err := k.Find(at.Path)
+	if caller.Early && fault.Is(err, "git_no_repository") {
+		folder, err = k.Space.Clean(at.Path)
+	}
+	at.Path = folder
+	return err
+}
+
+func place(folder string) string {
+	if folder == "." {
+		return "the workspace"
+	}
+	return folder
+}
+
+// inGit is an action that changes a repository's .git and none of its files.
+func inGit(summary, folder string) tool.Action {
+	return tool.Action{Summary: summary + " in " + place(folder), Subject: folder, Touches: []string{path.Join(folder, git.Dir)}}
+}
+
+// looking describes a call that changes nothing.
+func (k kit) looking(summary string, at *At) (action tool.Action, err error) {
+	at.Path, err = k.Space.Clean(at.Path)
+	return tool.Action{Summary: summary + " of " + place(at.Path), Subject: at.Path}, err
+}
+
+func (k kit) status() *tool.Tool {
+	return tool.New(tool.Spec[At, *git.RepoStatus]{
+		Info: k.local(tool.Info{
+			Name: "git_status", Title: "Show git status", Risk: tool.Safe, ReadOnly: true, Outside: history,
+			Doc:      "Show a git repository's branch and its changed files.",
+			Keywords: []string{"git", "repo", "repository", "uncommitted", "仓库", "未提交"},
+		}),
+		Prepare: func(in *At) (tool.Action, error) { return k.looking("Show the git status", in) },
+		Run: func(ctx context.Context, _ tool.Caller, in At) (*git.RepoStatus, error) {
+			return k.Status(ctx, in.Path)
+		},
+	})
+}
+
+type logInput struct {
+	At
+	Branch string `json:"branch,omitempty" jsonschema:"or a tag or commit; default: the current one" longest:"200"`
+	Limit  int    `json:"limit,omitempty" default:"20" range:"1,200"`
+}
+
+type commits struct {
+	Items []git.RepoCommit `json:"items"`
+}
+
+func (k kit) log() *tool.Tool {
+	return tool.New(tool.Spec[logInput, *commits]{
+		Info: k.local(tool.Info{
+			Name: "git_log", Title: "Show git history", Risk: tool.Safe, ReadOnly: true, Outside: history,
+			Doc: "List git commits, the newest first.", Keywords: []string{"commit history", "commits", "last commit", "提交记录", "提交历史"},
+		}),
+		Prepare: func(in *logInput) (tool.Action, error) { return k.looking("Show the git history", &in.At) },
+		Run: func(ctx context.Context, _ tool.Caller, in logInput) (*commits, error) {
+			items, err := k.Log(ctx, in.Path, in.Branch, in.Limit)
+			if err != nil {
+				return nil, err
+			}
+			return &commits{items}, nil
+		},
+	})
+}
+
+type diffInput struct {
+	At
+	File   string `json:"file,omitempty" jsonschema:"only this file or folder"`
+	Staged bool   `json:"staged,omitempty" jsonschema:"only what would be committed"`
+	Commit string `json:"commit,omitempty" jsonschema:"what this commit changed, instead" longest:"200"`
+}
+
+type difference struct {
+	Diff string `json:"diff"`
+}
+
+func (k kit) diff() *tool.Tool {
+	return tool.New(tool.Spec[diffInput, *difference]{
+		Info: k.local(tool.Info{
+			Name: "git_diff", Title: "Show git changes", Risk: tool.Safe, ReadOnly: true, Outside: history,
+			Doc:      "Show how files differ from the last git commit, new files included.",
+			Keywords: []string{"diff", "uncommitted", "since the last commit", "~what changed", "代码改动", "~差异"},
+		}),
+		Prepare: func(in *diffInput) (tool.Action, error) {
+			if in.Staged && in.Commit != "" {
+				return tool.Action{}, tool.BadArgument("staged", "cannot go with commit")
+			}
+			return k.looking("Show the git changes", &in.At)
+		},
+		Run: func(ctx context.Context, _ tool.Caller, in diffInput) (*difference, error) {
+			diff, err := k.Diff(ctx, in.Path, git.DiffOptions{File: in.File, Staged: in.Staged, Commit: in.Commit})
+			if err != nil {
+				return nil, err
+			}
+			return &difference{diff}, nil
+		},
+	})
+}
