@@ -1,6 +1,91 @@
 package server
 
-// ProjectsOptions are for the routes below.
-type ProjectsOptions struct{}
+import (
+	"context"
 
-func (s *Server) projectsRoutes() {}
+	"joey/internal/project"
+)
+
+// ProjectsOptions are for the routes below.
+type ProjectsOptions struct {
+	Projects *project.Service
+}
+
+// ByName names a project.
+type ByName struct {
+	Name string `path:"name"`
+}
+
+type nameAndBody[T any] struct {
+	ByName
+	Body T
+}
+
+// NewProject is a project to create.
+type NewProject struct {
+	Name string `json:"name" maxLength:"200"`
+	project.Setup
+}
+
+// ServeRequest repeats what the owner was shown, so that nothing saved since then is served in its place.
+type ServeRequest struct {
+	Folder string `json:"folder" doc:"The project's folder"`
+	Run    string `json:"run,omitempty" doc:"The project's run command, if it has one"`
+	LAN    bool   `json:"lan,omitempty"`
+}
+
+// ProjectStatus is the one reply that holds a project's key.
+type ProjectStatus struct {
+	project.Report
+	Links []string `json:"links,omitempty" doc:"Its addresses with the key, the local one first"`
+}
+
+func (s *Server) projectsRoutes() {
+	route(s, "GET /api/projects", "List the projects", func(ctx context.Context, _ *nothing) (List[project.Project], error) {
+		items, err := s.Projects.List(ctx)
+		return List[project.Project]{Items: items}, err
+	})
+	route(s, "POST /api/projects", "Create a project, and its folder", func(ctx context.Context, in *withBody[NewProject]) (project.Project, error) {
+		return s.Projects.Create(ctx, in.Body.Name, in.Body.Setup)
+	})
+	route(s, "GET /api/projects/{name}", "Check a project's health, and get its output and links", func(ctx context.Context, in *ByName) (ProjectStatus, error) {
+		report, err := s.Projects.Status(ctx, in.Name)
+		if err != nil {
+			return ProjectStatus{}, err
+		}
+		return s.projectStatus(ctx, report)
+	})
+	route(s, "PUT /api/projects/{name}", "Replace a project's folder, run command and health check",
+		func(ctx context.Context, in *nameAndBody[project.Setup]) (project.Project, error) {
+			return s.Projects.Save(ctx, in.Name, in.Body)
+		})
+	command(s, "DELETE /api/projects/{name}", "Stop a project and forget it; its files stay", func(ctx context.Context, in *ByName) error {
+		return s.Projects.Delete(ctx, in.Name)
+	})
+	route(s, "POST /api/projects/{name}/serve", "Serve a project, and wait up to 30 seconds for it to be healthy; the reply says whether it is",
+		func(ctx context.Context, in *nameAndBody[ServeRequest]) (ProjectStatus, error) {
+			defer s.Working()()
+			// A page that is left, or a screen that goes off, does not stop what is starting.
+			ctx, cancel := s.untilClosing(context.WithoutCancel(ctx))
+			defer cancel()
+			report, err := s.Projects.ServeTapped(ctx, project.Order{Name: in.Name, Folder: in.Body.Folder, Run: in.Body.Run, LAN: in.Body.LAN})
+			if report == nil {
+				return ProjectStatus{}, err
+			}
+			return s.projectStatus(ctx, report)
+		})
+	command(s, "POST /api/projects/{name}/stop", "Stop serving a project", func(ctx context.Context, in *ByName) error {
+		return s.Projects.Stop(ctx, in.Name)
+	})
+	command(s, "POST /api/projects/{name}/key", "Rotate a project's key, which ends its old links and open connections", func(ctx context.Context, in *ByName) error {
+		return s.Projects.RotateKey(ctx, in.Name)
+	})
+}
+
+func (s *Server) projectStatus(ctx context.Context, report *project.Report) (ProjectStatus, error) {
+	if process := report.Process; process != nil {
+		process.Output = s.Redact(process.Output)
+	}
+	links, err := s.Projects.Links(ctx, report.Name)
+	return ProjectStatus{Report: *report, Links: links}, err
+}
