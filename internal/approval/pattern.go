@@ -101,7 +101,7 @@ func (r rule) covers(words []string, line string) bool {
 func (r rule) catches(command tool.Command, line string) (surely, maybe bool) {
 	hides := command.Certain < len(command.Words)
 	if r.regex != nil {
-		return r.regex.MatchString(line), hides
+		return r.regex.MatchString(line) || slices.ContainsFunc(command.Files, r.regex.MatchString), hides
 	}
 	wanted, afterOption := slices.Concat([]string{path.Base(r.words[0])}, r.words[1:]), false
 	for i, word := range command.Words {

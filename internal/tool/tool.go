@@ -96,6 +96,8 @@ type Action struct {
 type Command struct {
 	// Words start with the program's bare name.
 	Words []string
+	// Files are the call's redirections, on its first command, for a deny or an ask to match.
+	Files []string
 	// Certain is how many of the first words are sure to be as they are written.
 	Certain int
 	// Obstacle, if set, is why no rule can allow it.

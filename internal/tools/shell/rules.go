@@ -80,9 +80,19 @@ func (s script) forRules(dir string, space *workspace.Workspace) []tool.Command 
 				ruled.Obstacle = tool.CodeChanged
 			}
 		}
+		if i == 0 {
+			ruled.Files = slices.Concat(marked("<", s.reads), marked(">", s.writes))
+		}
 		all[i] = ruled
 	}
 	return all
+}
+
+func marked(operator string, files []word) (texts []string) {
+	for _, file := range files {
+		texts = append(texts, operator+file.text)
+	}
+	return texts
 }
 
 // spelt counts a command's words up to its last argument that leaves the workspace.

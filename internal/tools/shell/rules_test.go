@@ -95,7 +95,7 @@ func TestRules(t *testing.T) {
 			"sh -c 'ls; rm a'", "eval rm a", "find . -exec rm {} +", "rm $X", "R=rm; $R a", "rm a\necho 'unclosed",
 		}},
 		{"a deny looks past options", []string{"deny git push"}, "denied", []string{"git push", "git -C site push", "git --no-pager push origin"}},
-		{"a deny's regular expression matches anywhere", []string{"deny /\\.env\\b/"}, "denied", []string{"cat a/.env", "sh -c 'cp .e\"\"nv a'"}},
+		{"a deny's regular expression matches anywhere", []string{"deny /\\.env\\b/"}, "denied", []string{"cat a/.env", "cat <.env", "ls; echo a >>.env", "sh -c 'cp .e\"\"nv a'"}},
 		{"a deny catches nothing else", []string{"deny rm", "deny git push", "allow /.*/", "allow git"}, "runs", []string{"echo rm", "git log push", "ls rm"}},
 		{"a refusal comes before any rule", []string{"allow rm"}, "refused", []string{"rm -rf /"}},
 	} {

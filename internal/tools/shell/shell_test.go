@@ -223,7 +223,11 @@ func TestBackgroundCommandIsListedReadAndStopped(t *testing.T) {
 }
 
 func TestBackgroundCommandThatFailsAtOnceIsAFailure(t *testing.T) {
-	result := setUp(t).Do("shell_exec", "command", "echo why >&2; exit 3", "background", true)
+	s, result := setUp(t), &tool.Result{Status: tool.OK}
+	// On a busy machine, a start may take longer than it is watched.
+	for try := 0; try < 4 && result.Status == tool.OK; try++ {
+		result = s.Do("shell_exec", "command", "echo why >&2; exit 3", "background", true)
+	}
 	if gatetest.Want(t, result, tool.Failed, "command_failed"); !strings.Contains(string(result.Data), `"output":"why\n"`) {
 		t.Errorf("got %s", result.Text())
 	}

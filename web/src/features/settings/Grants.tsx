@@ -11,10 +11,16 @@ import { loadToolsAndGrants } from "./Tools";
 
 type Grant = Schemas["Grant"];
 
-const effects: Record<Grant["effect"], [Phrase, string]> = {
+export const effects: Record<Grant["effect"], [Phrase, string]> = {
   allow: ["Allowed", "safe"],
   ask: ["Always asks", "write"],
   deny: ["Never allowed", "danger"],
+};
+
+const reaches: Record<NonNullable<Grant["pattern"]> | "exact", Phrase> = {
+  exact: "only {subject}",
+  prefix: "starts with {subject}",
+  regex: "matches {subject}",
 };
 
 function conditions(grant: Grant): string {
@@ -58,42 +64,62 @@ function Limits({ grant, onClose }: { grant: Grant; onClose(): void }) {
   );
 }
 
-export function Grants() {
+interface GrantListProps {
+  grants: Grant[];
+  /** Names a grant's tool, where the list has more than one. */
+  title?(tool: string): string;
+  onChange(): void;
+}
+
+export function GrantList({ grants, title, onChange }: GrantListProps) {
   const [editing, setEditing] = useState<Grant>();
-  const load = useLoad(loadToolsAndGrants, [editing]);
   const action = useAction();
-  const revoke = (id: string) => action.run(() => api.DELETE("/api/grants/{id}", byId(id)).then(load.reload));
+  const revoke = (id: string) => action.run(() => api.DELETE("/api/grants/{id}", byId(id)).then(onChange));
+  function stopEditing() {
+    setEditing(undefined);
+    onChange();
+  }
+  return (
+    <>
+      <Failure error={action.error} />
+      <ul class="group">
+        {grants.map((grant) => (
+          <li key={grant.id} class="row">
+            <span class="grow">
+              <span class={`badge ${effects[grant.effect][1]}`}>{t(effects[grant.effect][0])}</span>
+              {title && <span class="block">{title(grant.tool)}</span>}
+              {grant.subject && (
+                <code class="block subject">{t(reaches[grant.pattern ?? "exact"], { subject: grant.subject })}</code>
+              )}
+              <small>{conditions(grant)}</small>
+            </span>
+            {grant.effect === "allow" && (
+              <IconButton icon={SlidersHorizontal} label={t("Limits")} onClick={() => setEditing(grant)} />
+            )}
+            <IconButton icon={Trash2} label={t("Revoke")} onClick={() => revoke(grant.id)} />
+          </li>
+        ))}
+      </ul>
+      {editing && <Limits grant={editing} onClose={stopEditing} />}
+    </>
+  );
+}
+
+export function Grants() {
+  const load = useLoad(loadToolsAndGrants);
   return (
     <Loaded from={load}>
-      {([tools, { items }]) => (
-        <>
-          <Failure error={action.error} />
-          {items.length === 0 && (
-            <Empty icon={KeyRound}>{t("When you give a card a lasting answer, it is listed here.")}</Empty>
-          )}
-          <ul class="group">
-            {items.map((grant) => (
-              <li key={grant.id} class="row">
-                <span class="grow">
-                  <span class={`badge ${effects[grant.effect][1]}`}>{t(effects[grant.effect][0])}</span>
-                  <span class="block">
-                    {toolTitle(grant.tool, tools.items.find(({ name }) => name === grant.tool)?.title ?? grant.tool)}
-                  </span>
-                  {grant.subject && (
-                    <code class="block subject">{t("only {subject}", { subject: grant.subject })}</code>
-                  )}
-                  <small>{conditions(grant)}</small>
-                </span>
-                {grant.effect === "allow" && (
-                  <IconButton icon={SlidersHorizontal} label={t("Limits")} onClick={() => setEditing(grant)} />
-                )}
-                <IconButton icon={Trash2} label={t("Revoke")} onClick={() => revoke(grant.id)} />
-              </li>
-            ))}
-          </ul>
-          {editing && <Limits grant={editing} onClose={() => setEditing(undefined)} />}
-        </>
-      )}
+      {([tools, { items }]) =>
+        items.length === 0 ? (
+          <Empty icon={KeyRound}>{t("When you give a card a lasting answer, it is listed here.")}</Empty>
+        ) : (
+          <GrantList
+            grants={items}
+            title={(tool) => toolTitle(tool, tools.items.find(({ name }) => name === tool)?.title ?? tool)}
+            onChange={load.reload}
+          />
+        )
+      }
     </Loaded>
   );
 }
