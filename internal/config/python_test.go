@@ -13,7 +13,7 @@ import (
 func TestJupyterAddressAsPeoplePasteIt(t *testing.T) {
 	for pasted, want := range map[string]string{
 		"http://192.0.2.10:8888/?token=hush-jupyter":                             "http://192.0.2.10:8888",
-		" HTTP://Desk.test:8888/lab?token=hush-jupyter ":                         "http://desk.test:8888",
+		`\tHTTP://Desk.test:8888/lab?token=hush-jupyter \n`:                      "http://desk.test:8888",
 		"http://desk.test/jupyter/tree/work?token=hush-jupyter#files":            "http://desk.test/jupyter",
 		"https://hub.test/user/lab/lab/tree/a.ipynb?token=hush-jupyter":          "https://hub.test/user/lab",
 		"https://hub.test/user/home%40hub.test/gpu/notebooks?token=hush-jupyter": "https://hub.test/user/home%40hub.test/gpu",

@@ -20,8 +20,10 @@ function Mendable({ check, fix }: { check: Check; fix: Examination["fix"] }) {
       {check.repair === "installs" ? reworded("Install") : t(check.repair === "asks" ? "Ask Android" : "Fix")}
     </button>
   );
+  // The list of packages follows the words about it, and the button stands for the command.
+  const shown = check.packages && button ? { ...check, fix: undefined } : check;
   return (
-    <CheckRow check={check} button={button}>
+    <CheckRow check={shown} button={button}>
       {check.packages && <code>{check.packages.join(", ")}</code>}
       {action.busy && check.repair === "installs" && (
         <p class="callout good" role="status">
