@@ -178,3 +178,16 @@ func TestWhatIsReadFromASnapshotCarriesItsMark(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesInAnUndoNoteCarryTheirMark(t *testing.T) {
+	k := keeping(t)
+	for name, outside := range map[string]string{"mine": "", "theirs": "a web page"} {
+		_, err := k.Server.Workspace.Write(t.Context(), name, strings.NewReader("words"), outside)
+		must(t, err)
+		k.model.On("replace "+name, chattest.Use("file_write", apitest.JSON(object{"path": name, "content": "new"})), chattest.Say("Done."))
+		turn := k.Send("", "replace "+name).Ends("end_turn")
+		k.Transcript(turn.Session).Is("session.outside", "")
+		k.Do("POST /api/undo", object{"call": turn.All("tool_result").Text("0.id")})
+		k.Transcript(turn.Session).Is("session.outside", outside)
+	}
+}

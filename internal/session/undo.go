@@ -17,11 +17,12 @@ const (
 )
 
 // NoteUndo has a conversation's next message tell the model which files have gone back.
-func (s *Service) NoteUndo(ctx context.Context, id, paths string) {
+// Names that hold outside text mark the conversation.
+func (s *Service) NoteUndo(ctx context.Context, id, paths, outside string) {
 	err := s.with(ctx, id, func(c *conversation) error {
 		next := c.state
 		next.UndoNotes = withUndoNotes(next.UndoNotes, undoNote+paths)
-		return c.commitState(ctx, next)
+		return c.commitState(ctx, next, c.mark(outside)...)
 	})
 	if err != nil && fault.From(err).Kind != fault.NotFound {
 		slog.Warn("could not note an undo in its conversation", "error", err)

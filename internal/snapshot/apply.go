@@ -1,12 +1,12 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"joey/internal/fault"
@@ -20,12 +20,14 @@ const ownerAll fs.FileMode = 0o700
 // applying takes files from the state that was just scanned to another.
 type applying struct {
 	*work
-	// left are the paths whose step was not taken.
-	left map[string]bool
 	// modes are what folders get at the end, since one that is read-only cannot be filled.
 	modes map[string]fs.FileMode
-	// full stops all further steps, and damaged only its own.
-	full, damaged error
+
+	outcomeMu sync.Mutex
+	// left are the paths whose step was not taken.
+	left map[string]bool
+	// failure is a full disk, or damaged content. The other steps are still tried.
+	failure error
 }
 
 // apply takes the steps that it can, and returns those that are notable. It never replaces what
@@ -37,49 +39,74 @@ func (w *work) apply(steps []difference) ([]difference, Restored, error) {
 	for _, step := range slices.Backward(steps) {
 		if step.unkept() {
 			a.left[step.path] = true
-		} else if step.from.kind != missing && (step.to.kind == missing || (step.from.kind == folder) != (step.to.kind == folder)) {
-			a.try(step, step.from, func() error { return w.space.Delete(w.ctx, step.path) })
+		} else if step.from.kind != missing && step.overwritten().kind == missing {
+			a.try(step.path, step.from, func() error { return w.space.Delete(w.ctx, step.path) })
 		}
 	}
-	if err := a.markNames(steps); err != nil {
-		a.full = err
-	}
-	for _, step := range steps {
-		present := step.from
-		if (step.from.kind == folder) != (step.to.kind == folder) {
-			present = entry{}
-		}
-		if step.to.hasContent() {
-			a.try(step, present, func() error { return a.place(step) })
-		}
+	err := a.markNames(steps)
+	if err == nil {
+		a.placeAll(steps)
 	}
 	for _, path := range slices.Backward(slices.Sorted(maps.Keys(a.modes))) {
-		if info, err := w.space.Stat(path); err == nil && info.Mode.IsDir() && info.Mode != a.modes[path] {
-			a.left[path] = w.space.MakeFolder(path, a.modes[path]) != nil || a.left[path]
+		if info, _ := w.space.Stat(path); info.Mode.IsDir() && info.Mode != a.modes[path] {
+			a.try(path, entry{kind: folder}, func() error { return w.space.MakeFolder(path, a.modes[path]) })
 		}
+	}
+	if err != nil {
+		return nil, Restored{}, err
 	}
 
 	made := notable(slices.DeleteFunc(slices.Clone(steps), func(step difference) bool { return a.left[step.path] }))
 	outcome := Restored{Restored: len(made)}
 	if left := notable(slices.DeleteFunc(steps, func(step difference) bool { return !a.left[step.path] })); len(left) > 0 {
 		outcome.Note = "Left as they are, being too large to keep, unreadable, unwritable or in use: " + w.nameSome(left) + "."
-		for _, step := range left {
-			outcome.Outside = cmp.Or(outcome.Outside, step.change().Outside)
+		outcome.Outside = outsideOf(left)
+	}
+	return made, outcome, a.failure
+}
+
+// overwritten is what a step replaces in one move. It is missing where that has to be removed first.
+func (d difference) overwritten() entry {
+	if d.to.kind == missing || (d.from.kind == folder) != (d.to.kind == folder) {
+		return entry{}
+	}
+	return d.from
+}
+
+func (a *applying) placeAll(steps []difference) {
+	// Each file is synced, and the disk takes several syncs as one.
+	const filesAtOnce = 8
+	var files sync.WaitGroup
+	slots := make(chan struct{}, filesAtOnce)
+	for _, step := range steps {
+		place := func() { a.try(step.path, step.overwritten(), func() error { return a.place(step) }) }
+		switch {
+		case step.unkept() || step.to.kind == missing:
+		case step.to.kind == file:
+			slots <- struct{}{}
+			files.Go(func() {
+				place()
+				<-slots
+			})
+		default:
+			place()
 		}
 	}
-	return made, outcome, cmp.Or(a.full, a.damaged)
+	files.Wait()
 }
 
 // try takes a step, if the path still holds what is expected.
-func (a *applying) try(step difference, expected entry, take func() error) {
-	if a.left[step.path] || a.full != nil || !a.holds(step.path, expected) {
-		a.left[step.path] = true
-	} else if err := take(); err != nil {
-		if a.left[step.path] = true; fault.From(err).Kind == fault.NoSpace {
-			a.full = err
-		} else if fault.Is(err, errDamaged.Code) {
-			a.damaged = err
+func (a *applying) try(path string, expected entry, take func() error) {
+	var err error
+	if a.holds(path, expected) {
+		if err = take(); err == nil {
+			return
 		}
+	}
+	a.outcomeMu.Lock()
+	defer a.outcomeMu.Unlock()
+	if a.left[path] = true; fault.Is(err, "disk_full", errDamaged.Code) {
+		a.failure = err
 	}
 }
 

@@ -74,6 +74,13 @@ func (d difference) change() PathChange {
 	return change
 }
 
+func outsideOf(differences []difference) (outside string) {
+	for _, d := range differences {
+		outside = cmp.Or(outside, d.change().Outside)
+	}
+	return outside
+}
+
 // notable drops each folder that only came or went with its files, and puts git's own files last.
 func notable(differences []difference) []difference {
 	parents := map[string]bool{}

@@ -35,6 +35,8 @@ type entry struct {
 	// inode and changed let a later scan see that it need not read the file. They are 0 where it must.
 	inode   uint64
 	changed int64
+	// stamps is the sum of those of all that is below a folder.
+	stamps uint64
 }
 
 // state is a folder whose entries are named by clean paths, none of which lies within another.
@@ -89,7 +91,8 @@ func encode(entries []entry) []byte {
 	out := make([]byte, 0, 80*len(entries))
 	for _, e := range entries {
 		for _, number := range [...]int64{
-			int64(e.kind), int64(e.mode), e.modified, e.size, e.files, e.omitted, int64(e.inode), e.changed, int64(len(e.name)), int64(len(e.outside)),
+			int64(e.kind), int64(e.mode), e.modified, e.size, e.files, e.omitted, int64(e.inode), e.changed, int64(e.stamps),
+			int64(len(e.name)), int64(len(e.outside)),
 		} {
 			out = binary.AppendVarint(out, number)
 		}
@@ -114,7 +117,7 @@ func decode(data []byte) (entries []entry) {
 	for at < len(data) {
 		e := entry{
 			kind: kind(number()), mode: fs.FileMode(number()), modified: number(), size: number(), files: number(), omitted: number(),
-			inode: uint64(number()), changed: number(),
+			inode: uint64(number()), changed: number(), stamps: uint64(number()),
 		}
 		name, outside := number(), number()
 		copy(e.content[:], next(sha256.Size))

@@ -21,7 +21,8 @@ type Options struct {
 	Store     *store.Store
 	Workspace *workspace.Workspace
 	// Undid hears of the files that the owner has put back, after a conversation had changed them.
-	Undid func(ctx context.Context, sessionID, paths string)
+	// Their names may hold outside text.
+	Undid func(ctx context.Context, sessionID, paths, outside string)
 	// Working keeps the phone awake until done is called.
 	Working func() (done func())
 }

@@ -94,7 +94,9 @@ func (w *work) find(s state, path string) (_ entry, covered bool, err error) {
 			return found, true, nil
 		}
 		for name := range strings.SplitSeq(strings.TrimPrefix(path, top+"/"), "/") {
-			if found.kind != folder {
+			if found.kind == leftOut && found.mode.IsDir() {
+				break // Nothing is known of what is in it.
+			} else if found.kind != folder {
 				return entry{}, true, nil
 			}
 			entries, known := w.folders[found.content]

@@ -89,6 +89,9 @@ func check(t *testing.T, property func(*rig, *rapid.T)) {
 		r.wipe(".")
 		r.must(os.Mkdir(r.space.Dir, 0o700))
 		r.shuffle(run, 20)
+		if rapid.Bool().Draw(run, "aged") {
+			age()
+		}
 		property(r, run)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sys/unix"
@@ -72,7 +73,7 @@ func (r *rig) restart() {
 	var err error
 	r.History, err = snapshot.Open(r.ctx, snapshot.Options{
 		Dir: filepath.Join(r.home, "history"), Store: r.store, Workspace: r.space, Working: func() func() { return func() {} },
-		Undid: func(_ context.Context, session, paths string) { r.told = append(r.told, session+": "+paths) },
+		Undid: func(_ context.Context, session, paths, _ string) { r.told = append(r.told, session+": "+paths) },
 	})
 	r.must(err)
 }
@@ -201,6 +202,9 @@ func (r *rig) stored() string {
 	}
 	return string(all)
 }
+
+// age lets the clock tick, after which a scan trusts the times of the files that are there.
+func age() { time.Sleep(30 * time.Millisecond) }
 
 func noise(size int) string {
 	content := make([]byte, size)

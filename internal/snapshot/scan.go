@@ -85,6 +85,9 @@ func (w *work) scanPath(path string, earlier state) (entry, error) {
 		}
 		known.name = ""
 		s := &scanner{work: w, began: time.Now(), levels: []level{{known: []entry{known}}}}
+		if known.kind == folder {
+			s.sums = w.survey(path)
+		}
 		// A folder may go while it is being read.
 		if err = w.space.Walk(w.ctx, path, s.visit); isMissing(err) && attempt < attempts {
 			continue
@@ -110,6 +113,7 @@ type scanner struct {
 	*work
 	began  time.Time
 	levels []level
+	sums   map[string]uint64
 }
 
 type level struct {
@@ -126,22 +130,20 @@ func (s *scanner) visit(node *workspace.Node) error {
 			return err
 		}
 	}
-	parent := &s.levels[len(s.levels)-1]
-	e := entry{mode: node.Mode, modified: node.Modified.UnixNano(), inode: node.Inode, changed: node.Changed.UnixNano()}
-	if len(s.levels) > 1 {
-		e.name = node.Path[len(parent.prefix):]
+	if isSkipped(node) {
+		return nil
 	}
-	if !node.Mode.IsDir() {
-		e.size, e.files = node.Size, 1
+	parent, isTop := &s.levels[len(s.levels)-1], len(s.levels) == 1
+	e := seen(node.Path[len(parent.prefix):], node.Info)
+	if isTop {
+		e.name = ""
 	}
 	known := named(parent.known, e.name)
-	unchanged := known.changed == e.changed && known.inode == e.inode && known.modified == e.modified && known.mode == e.mode && node.Err == nil
-	switch {
-	case unchanged && known.kind != folder && known.hasContent() && known.size == e.size:
+	unchanged := known.hasContent() && known.stamp() == e.stamp() && node.Err == nil
+	// The top folder is always entered, which shows whether what was stored is still there.
+	if unchanged && (known.kind != folder || !isTop && s.sums != nil && s.sums[node.Path] == known.stamps) {
 		parent.entries = append(parent.entries, known)
-		return nil
-	case node.Mode&fs.ModeIrregular != 0 && node.Err == nil:
-		return nil
+		return fs.SkipDir
 	}
 
 	err := s.take(node, &e)
@@ -158,7 +160,7 @@ func (s *scanner) visit(node *workspace.Node) error {
 			return err
 		}
 	}
-	if s.tooRecent(node.Changed) {
+	if e.kind == leftOut || s.tooRecent(node.Changed) {
 		e.inode, e.changed = 0, 0
 	}
 	if e.kind != folder {
@@ -219,7 +221,7 @@ func (s *scanner) leave() (err error) {
 	done := s.levels[last]
 	for _, e := range done.entries {
 		done.self.files, done.self.omitted = done.self.files+e.files, done.self.omitted+e.omitted
-		if e.kind != leftOut {
+		if done.self.stamps += e.stamp() + e.stamps; e.kind != leftOut {
 			done.self.size += e.size
 		}
 	}

@@ -22,7 +22,7 @@ func TestUnchangedContentIsStoredOnceAndNotReadAgain(t *testing.T) {
 	r.write("photos/a", photo)
 	r.write("photos/b", photo)
 	r.must(unix.Mkfifo(r.path("pipe"), 0o600))
-	time.Sleep(30 * time.Millisecond) // A file that has only just changed is read again.
+	age()
 	r.snap()
 	size := len(r.stored())
 	r.equal(strings.Count(r.stored(), photo), 1)
@@ -46,10 +46,14 @@ func TestUnchangedContentIsStoredOnceAndNotReadAgain(t *testing.T) {
 
 func TestEditThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	r := newRig(t)
+	const name = "a/b/c/d/e/counter"
 	for i := range 50 {
-		r.write("counter", fmt.Sprintf("%02d", i))
-		r.must(os.Chtimes(r.path("counter"), time.Time{}, time.Unix(1e9, 0)))
-		text, err := r.Read(r.ctx, r.snap(), "counter", workspace.Part{})
+		r.write(name, fmt.Sprintf("%02d", i))
+		r.must(os.Chtimes(r.path(name), time.Time{}, time.Unix(1e9, 0)))
+		if i%5 == 0 {
+			age()
+		}
+		text, err := r.Read(r.ctx, r.snap(), name, workspace.Part{})
 		r.must(err)
 		r.equal(text.Content, fmt.Sprintf("%02d", i))
 	}
@@ -120,7 +124,7 @@ func TestDamagedContentIsNeverRestored(t *testing.T) {
 func TestHistoryStartsAfreshWhenItsFolderIsEmptied(t *testing.T) {
 	r := newRig(t)
 	r.write("notes/letter", "words")
-	time.Sleep(30 * time.Millisecond)
+	age()
 	r.snap()
 	r.wipe(r.home + "/history")
 	id, _ := r.call("turn", func() { r.wipe("notes") })

@@ -60,7 +60,7 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 		})
 	})
 	if len(made) > 0 && undo.SessionID != "" {
-		h.options.Undid(w.ctx, undo.SessionID, w.nameSome(made))
+		h.options.Undid(w.ctx, undo.SessionID, w.nameSome(made), outsideOf(made))
 	}
 	return outcome, err
 }

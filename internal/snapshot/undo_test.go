@@ -175,7 +175,18 @@ func TestWhatCannotBeKeptIsNamedAndNeverRemoved(t *testing.T) {
 	r.must(os.Chmod(r.path("locked"), 0o700))
 	r.must(os.Chmod(r.path("sealed"), 0o600))
 	r.restore(taken.ID, "locked")
+	r.restore(taken.ID, "locked/file")
 	r.equal([]string{r.read("grows"), r.read("made/large"), r.read("made/small"), r.read("locked/file"), r.read("sealed")}, []string{large, large, "(none)", "text", "text"})
+}
+
+func TestFileIsKeptOnceTheQuotaAllows(t *testing.T) {
+	r := newRig(t)
+	r.write("videos/clip", strings.Repeat("x", workspace.MB+1))
+	age()
+	r.snap()
+	r.limits.MaxFileMB = 2
+	r.snap()
+	r.equal([]int64{r.snapshots()[1].Files, r.snapshots()[0].Files}, []int64{0, 1})
 }
 
 func TestMarkIsNeitherWashedOffNorAdded(t *testing.T) {
@@ -196,12 +207,12 @@ func TestMarkIsNeitherWashedOffNorAdded(t *testing.T) {
 	}
 	put("web/page", "theirs", "a web page")
 	put("mine", "mine", "")
-	time.Sleep(30 * time.Millisecond) // A command's span starts a little early.
+	age() // A command's span starts a little early.
 	r.must(r.space.Expose(r.ctx, func() error { r.write("built", "made"); return nil }))
 	want, id := []string{"a web page", "a web page", "", workspace.CommandOutput}, r.snap()
 	r.equal(marks(), want)
 
-	time.Sleep(30 * time.Millisecond)
+	age()
 	swap := func() {
 		r.must(r.space.Delete(r.ctx, "web/page"))
 		r.must(r.space.Delete(r.ctx, "web"))

@@ -36,7 +36,7 @@ type PathChange struct {
 // PathDiff is a change with its lines.
 type PathDiff struct {
 	PathChange
-	Diff string `json:"diff" doc:"A unified diff, or a sentence where there are no lines to show"`
+	Diff string `json:"diff" doc:"A unified diff. What lines cannot show is in a line that starts with a backslash"`
 }
 
 // Undoable is a call that changed files, or a change of the owner's.
