@@ -34,6 +34,7 @@ func TestProjectsAreSavedAsTypedOrRefused(t *testing.T) {
 		{object{"name": "a", "folder": "b/.git"}, "project_folder"},
 		{object{"name": "a", "folder": "notes.txt"}, "project_folder"},
 		{object{"name": "a", "folder": "../.."}, "outside_workspace"},
+		{object{"name": "a", "run": "echo \u202eb"}, "project_command"},
 		{object{"name": "a", "health": d.URL + "/api/health"}, "project_health"},
 		{object{"name": "a", "health": "//localhost/"}, "project_health"},
 	} {

@@ -50,7 +50,17 @@ func (s *Service) Normalise(name *string, setup *Setup) (err error) {
 	if setup.Health, err = cleanHealth(setup.Health); err != nil {
 		return err
 	}
-	if setup.Run = strings.TrimSpace(strings.ReplaceAll(setup.Run, "\r\n", "\n")); setup.Run != "" {
+	setup.Run = strings.TrimSpace(strings.ReplaceAll(setup.Run, "\r\n", "\n"))
+	// The owner serves it from the page on the strength of how it looks there.
+	if shown := tool.Visible(setup.Run); shown != setup.Run {
+		return &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "project_command",
+			Message: fmt.Sprintf("The run command has a character that cannot be seen: %s", tool.Clip(shown, 200)),
+			Fix:     "Type it again without that character.",
+		}
+	}
+	if setup.Run != "" {
 		_, err = s.options.Describe(setup.Run, s.dir(setup.Folder))
 	}
 	return err
