@@ -183,7 +183,7 @@ test.describe("with a model server", () => {
     await useModel(daemon, (messages) => [messages.at(-1).role === "user" ? writes : { content: "Both saved." }]);
     await page.goto(daemon.link);
     await say(page, "write two files");
-    await expect(page.locator(".request dd")).toHaveText(["a.txt", "first", "b.txt", "second"]);
+    await expect(page.locator(".request :is(dd, ins):visible")).toHaveText(["a.txt", "first", "b.txt", "second"]);
     await button(page, "Allow all 2").click();
     await expect(page.locator('.tool-card[data-status="ok"]')).toHaveCount(2);
   });
@@ -204,7 +204,7 @@ test.describe("with a model server", () => {
     await expect(page.getByRole("heading", { name: "Run a shell command" })).toBeInViewport();
     await inspect(page, "tall-command");
     await button(page, "Deny").click();
-    await expect(page.getByText("lines: 4,000")).toBeInViewport();
+    await expect(button(page, "Show it all: 4,000 added, 0 removed")).toBeInViewport();
     await expect(button(page, "Deny")).toBeInViewport();
     await expect(button(page, "Deny")).toBeEnabled();
     await inspect(page, "tall-file");

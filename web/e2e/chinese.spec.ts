@@ -25,7 +25,10 @@ test("every tool, argument, check and kind of data has a Chinese name", async ({
     // Mock mode has no service, and so none of its checks.
     check: [...checks.map(({ id }) => id), ...declared("service", /\bPart[A-Z]\w+ += "(\w+)"/g)],
     private: declared("tools", /\bPrivate: +"(.+?)"/g),
-    outside: declared("tools", /\bOutside: +"(.+?)"/g),
+    outside: [
+      ...declared("tools", /\b(?:Outside: +|const history = )"(.+?)"/g),
+      ...declared("workspace", /\b(?:CommandOutput|Downloaded|FromBeyond) += "(.+?)"/g),
+    ],
   };
   const keys = Object.entries(names).flatMap(([kind, list]) => list.map((name) => `${kind}.${name}`));
   expect(keys.filter((key) => !all[key])).toEqual([]);

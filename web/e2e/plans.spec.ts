@@ -13,7 +13,13 @@ test("a plan runs nothing, survives a reload, and once edited and approved runs 
   await page.reload();
   await expect(page.getByRole("radio", { name: "Plan" })).toBeChecked();
   await expect(page.locator(".plan .badge")).toHaveText(["Sensitive", "Danger"]);
-  await expect(page.locator(".plan dd")).toContainText(["shopping.md", "bread", "Mum", "555", "Home by seven"]);
+  await expect(page.locator(".plan :is(dd, ins):visible")).toContainText([
+    "shopping.md",
+    "bread",
+    "Mum",
+    "555",
+    "Home by seven",
+  ]);
   await expect(button(page, "Edit Plan")).toBeEnabled();
   await inspect(page, "plan");
 

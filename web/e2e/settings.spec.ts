@@ -99,6 +99,70 @@ test("the mode, a tool's rule and a grant's limits reach the gate", async ({ pag
   expect(existsSync(join(daemon.home, "workspace/x"))).toBe(false);
 });
 
+test("the workspace's settings are all set on the page, and reach the tools", async ({ page, daemon }) => {
+  const saved = async (part) => (await daemon.api("GET", "/api/settings"))[part];
+  async function enter(label, text) {
+    await page.getByLabel(label, { exact: true }).and(page.locator("input")).fill(text);
+    await page.keyboard.press("Enter");
+  }
+  await daemon.api("PATCH", "/api/settings", { workspace: { roots: ["~/notes"] } });
+  await page.goto(await daemon.linkTo("settings/workspace"));
+  await page.getByRole("checkbox", { name: "Termux's links to storage" }).click();
+  await expect.poll(async () => (await saved("workspace")).roots).toEqual(["~/notes", "~/storage"]);
+  await enter("Another folder", "notes");
+  await expect(page.getByRole("alert")).toContainText("Give the whole path");
+  await enter("Another folder", " $HOME/books/ ");
+  await expect(button(page, "Remove ~/books")).toBeVisible();
+  await inspect(page, "roots");
+  await button(page, "Remove ~/notes").click();
+  await expect(button(page, "Remove ~/notes")).toBeHidden();
+  await page.getByRole("checkbox", { name: "Termux's links to storage" }).click();
+  await expect.poll(async () => (await saved("workspace")).roots).toEqual(["~/books"]);
+
+  await enter("Blocked paths", "{diary,tax}/**");
+  await expect(button(page, "Remove {diary,tax}/**")).toBeVisible();
+  await enter("Blocked extensions", "*.KDBX，pem");
+  await expect(page.getByLabel("Blocked extensions")).toHaveValue(".kdbx, .pem");
+  for (const path of ["tax/2026.txt", "keys.kdbx"]) {
+    expect(await daemon.api("POST", "/api/tools/file_read", { path })).toMatchObject({ code: "path_closed" });
+  }
+  await inspect(page, "blocked");
+  await button(page, "Remove {diary,tax}/**").click();
+  await enter("Largest file, in MB", "5");
+  await enter("Whole workspace, in MB", "50");
+  await enter("Undo and automatic snapshots, in MB", "20");
+  await expect
+    .poll(() => saved("workspace"))
+    .toEqual({
+      roots: ["~/books"],
+      blocked_extensions: [".kdbx", ".pem"],
+      max_file_mb: 5,
+      max_total_mb: 50,
+      history_mb: 20,
+    });
+  await inspect(page, "quotas");
+
+  await enter("Seconds that code may run", "90");
+  await enter("Blocked imports", "");
+  await enter("Jupyter address", "http://127.0.0.1:1/lab?token=0123456789abcdef0123");
+  await expect(page.getByLabel("Jupyter address")).toHaveValue("http://127.0.0.1:1");
+  await expect(page.getByLabel("Jupyter token")).toHaveAttribute("placeholder", "••••0123");
+  await enter("Jupyter token", "0123456789abcdef4567");
+  await expect(page.getByLabel("Jupyter token")).toHaveValue("");
+  expect(await saved("python")).toMatchObject({ timeout: 90, blocked_imports: [], jupyter_token: "••••4567" });
+  await inspect(page, "python");
+
+  await button(page, "Add a token").click();
+  await page.getByLabel("Host", { exact: true }).fill(" https://git.example.com/home/notes.git");
+  await page.getByLabel("Access token").fill(KEY);
+  await inspect(page, "token");
+  await button(page, "Save").click();
+  await expect(page.getByRole("listitem").filter({ hasText: "git.example.com" })).toContainText("••••ghij");
+  await inspect(page, "tokens");
+  await button(page, "Remove git.example.com").click();
+  await expect.poll(async () => (await daemon.api("GET", "/api/git/tokens")).items).toEqual([]);
+});
+
 test("a fingerprint guards its own switch and a danger card, and a failed one changes nothing", async ({
   page,
   daemon,

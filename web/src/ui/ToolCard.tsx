@@ -5,7 +5,7 @@ import type { Schemas } from "../api/client";
 import { Explanation, Spinner } from "./async";
 import { duration } from "./format";
 import { type Phrase, t, translated } from "./i18n";
-import { Changed, Diffs, Pictures, picturesOf, type Undoing } from "./results/changes";
+import { BOOKKEEPERS, Changed, Diffs, Pictures, picturesOf, type Undoing } from "./results/changes";
 import { LiveOutput, Output } from "./results/files";
 import { foldedAway, ResultView } from "./results/ResultView";
 import { Facts, factsOf, TEXT_FIELDS, ToolIcon } from "./tools";
@@ -50,7 +50,7 @@ function Status({ result }: { result?: Schemas["Result"] }) {
   );
 }
 
-const SUBJECTS = ["to", "path", "command", "query", "app", "url", "title", "time", "contact", "name"];
+const SUBJECTS = ["to", "pattern", "path", "command", "query", "app", "url", "title", "time", "contact", "name"];
 
 /** What a call is about, for a title that was translated without it. */
 function subjectOf({ name, summary, input }: ToolCall): string {
@@ -58,9 +58,11 @@ function subjectOf({ name, summary, input }: ToolCall): string {
   const recipient = /^(sms_send|call_make)$/.test(name) && summary.match(/^(?:Text|Call) (.+)/)?.[1];
   if (recipient) return recipient;
   const values = (input ?? {}) as Record<string, unknown>;
+  if (name === "file_move") return `${values.from} → ${values.to}`;
   if (typeof values.on === "boolean") return t(values.on ? "On" : "Off");
   if (typeof values.percent === "number") return `${values.percent}%`;
-  return String(SUBJECTS.map((field) => values[field]).find(Boolean) ?? "").slice(0, 80);
+  const subject = SUBJECTS.map((field) => values[field]).find((value) => typeof value === "string" && value !== ".");
+  return String(subject ?? "").slice(0, 80);
 }
 
 interface Props {
@@ -77,7 +79,7 @@ export function ToolCard({ call, caption, undoing = { state: "kept" } }: Props) 
   const local = translated(`tool.${name}`);
   const title = local ? `${local} ${subjectOf(call)}` : summary;
   const changed = result?.changed;
-  const showDiffs = open && changed && undoing.state !== "gone";
+  const showDiffs = open && Boolean(changed?.count) && undoing.state !== "gone" && !BOOKKEEPERS.includes(name);
   const inputs = open ? factsOf(input).filter(({ name }) => !showDiffs || !TEXT_FIELDS.includes(name)) : [];
   const pictures = undoing.state === "undone" || (caption && !open) ? [] : picturesOf(name, changed);
   const showError = result?.error && !refusals[result.code ?? ""] && (open || !caption);
@@ -114,7 +116,7 @@ export function ToolCard({ call, caption, undoing = { state: "kept" } }: Props) 
         </div>
       )}
       {changed && (open || !caption) && (
-        <Changed call={id} changed={changed} onOpen={open ? undefined : () => setOpen(true)} {...undoing} />
+        <Changed tool={name} call={id} changed={changed} onOpen={open ? undefined : () => setOpen(true)} {...undoing} />
       )}
     </div>
   );

@@ -50,7 +50,7 @@ export const TEXT_FIELDS = ["content", "old", "new"];
 const CODE_FIELDS = ["path", "pattern", ...TEXT_FIELDS];
 
 function languageOf(field: string, tool = ""): string | undefined {
-  if (field === "command") return "bash";
+  if (field === "command" || field === "run") return "bash";
   return field === "code" && tool.startsWith("python") ? "python" : undefined;
 }
 

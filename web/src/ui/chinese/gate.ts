@@ -1,3 +1,5 @@
+import { workErrors } from "./workErrors";
+
 /** The kinds of outside text. */
 export const outside = {
   "text messages": "短信",
@@ -5,6 +7,9 @@ export const outside = {
   "a recording": "录音",
   "attached files": "附件",
   "command output": "命令输出",
+  "a download": "下载的内容",
+  "files from outside the workspace": "工作区之外的文件",
+  "git history": "Git 历史",
   "piped text": "管道传入的文本",
   "shared content": "分享来的内容",
   "calendar events": "日程",
@@ -41,7 +46,7 @@ export const reason = {
   private: "结果属于隐私数据，会发送给你的模型服务商。",
   outside: "这个对话读取过外部文本，模型可能受其操纵。请确认这是你要求的操作。",
   spent: "它今天的授权次数已用完。",
-  rule: "你已将此工具设为每次询问。",
+  rule: "你的规则要求每次都询问。",
   always: "它可能直接操作手机或 Joey 本身，或者 Joey 无法判断它会运行什么，因此每次都会询问。",
   repeat: "模型在同一轮中不止一次请求完全相同的操作。",
   maybe_done: "同样的操作之前被中断，可能已经执行过。",
@@ -49,6 +54,7 @@ export const reason = {
 
 /** Errors, by their codes. */
 export const code = {
+  ...workErrors,
   taken_back: "这条消息已在轮到之前撤回。",
   command_stopped: "命令中途被停止，可能已产生部分或全部效果。",
   stopped: "你已停止这一轮。",

@@ -1,5 +1,8 @@
+import { workFields, workTools, workValues } from "./workTools";
+
 /** Each tool, by its name. */
 export const tool = {
+  ...workTools,
   android_battery: "查看电量",
   sms_list: "读取短信",
   sms_send: "发送短信",
@@ -83,6 +86,7 @@ export const tool = {
 
 /** Arguments and parts of results. TOOL.NAME goes before NAME. */
 export const field = {
+  ...workFields,
   items: "条目",
   models: "模型数",
   open: "未完成",
@@ -196,6 +200,7 @@ export const field = {
 
 /** FIELD.VALUE, for a field that has a fixed few. */
 export const value = {
+  ...workValues,
   "repeats.every occurrence is deleted": "每一次重复都会被删除",
   "stream.music": "媒体",
   "stream.ring": "铃声",

@@ -1,11 +1,16 @@
 import type { FunctionComponent } from "preact";
+import type { Schemas } from "../../api/client";
+import { Diff } from "../Diff";
 import { Facts } from "../tools";
 import { Battery, Findings, Sensors, Snapshot, Storage, Volume, Volumes } from "./device";
-import { Listing, Output, Process } from "./files";
+import { Listing, Output } from "./files";
 import { Generic, Outcome } from "./generic";
+import { Commits, GitOutcome, GitStatus } from "./git";
 import { Photo, Recording } from "./media";
 import { Place } from "./Place";
 import { Calendar, Calls, Contacts, Notifications, Texts } from "./personal";
+import { Background, Backgrounds, Command, Process, Project, Projects } from "./programs";
+import { Cleared, Comparison, Hits, Kept, Layout, Occupancy, Snapshots } from "./workspace";
 import "./results.css";
 import "./work.css";
 
@@ -16,7 +21,15 @@ export const foldedAway = new Set([
   "result_read",
   "file_read",
   "file_write",
+  "file_edit",
+  "file_move",
   "file_delete",
+  "snapshot_delete",
+  "git_init",
+  "git_remote_set",
+  "project_unserve",
+  "project_rotate_key",
+  "project_delete",
   "todo_write",
   "todo_clear",
 ]);
@@ -53,7 +66,34 @@ const views: Record<string, (data: never) => unknown> = {
   doctor_fix: Findings,
   heartbeat_check: Findings,
   file_list: Listing,
-  shell_exec: Process,
+  file_glob: Hits,
+  file_grep: Hits,
+  temp_list: Listing,
+  temp_clear: Cleared,
+  workspace_info: Occupancy,
+  workspace_describe: Layout,
+  snapshot_create: (snapshot: Schemas["Snapshot"]) => <Snapshots items={[snapshot]} />,
+  snapshot_list: Snapshots,
+  snapshot_browse: Kept,
+  snapshot_diff: Comparison,
+  shell_exec: Command,
+  shell_list: Backgrounds,
+  shell_output: Background,
+  shell_stop: Background,
+  python_run: Process,
+  python_run_remote: Process,
+  git_status: GitStatus,
+  git_log: Commits,
+  git_diff: Diff,
+  git_commit: GitOutcome,
+  git_checkout: GitOutcome,
+  git_clone: GitOutcome,
+  git_pull: GitOutcome,
+  git_push: GitOutcome,
+  project_create: Project,
+  project_list: Projects,
+  project_status: Project,
+  project_serve: Project,
   file_read: ({ content }: { content: string }) => <Output text={content} />,
   result_read: Words,
   image_analyze: Words,

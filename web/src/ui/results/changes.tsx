@@ -1,8 +1,9 @@
 import { api, body, type Schemas } from "../../api/client";
 import { Loaded, usePages } from "../async";
+import { ChangeBadge } from "../ChangeBadge";
 import { Diff } from "../Diff";
 import { count } from "../format";
-import { type Phrase, reworded, t } from "../i18n";
+import { reworded, t } from "../i18n";
 import { isPicture } from "../paths";
 import { Undo } from "../undo";
 import { FileLink } from "./files";
@@ -16,8 +17,6 @@ export function UndoOrWhyNot({ state, ...undo }: Undoing & { call?: string; turn
   return <Undo {...undo} undone={state === "undone"} />;
 }
 
-const kinds: Record<string, Phrase> = { added: "Added", changed: "Changed", removed: "Removed" };
-
 export function Diffs({ call }: { call: string }) {
   const { list, more } = usePages((cursor) =>
     body(api.GET("/api/undo/{call}", { params: { path: { call }, query: { cursor } } })),
@@ -30,7 +29,7 @@ export function Diffs({ call }: { call: string }) {
             <section key={path} class="changed-file">
               <div class="spread">
                 {change === "removed" ? <span>{path}</span> : <FileLink path={path} />}
-                <small>{t(kinds[change] ?? "Changed")}</small>
+                <ChangeBadge kind={change} />
               </div>
               {diff && <Diff diff={diff} />}
             </section>
@@ -62,27 +61,38 @@ export const Pictures = ({ paths }: { paths: string[] }) => (
   </>
 );
 
+/** These change only what is under .git, which means nothing as files. */
+export const BOOKKEEPERS = ["git_init", "git_add", "git_commit", "git_branch", "git_remote_set", "git_push"];
+
 interface Props extends Undoing {
+  tool: string;
   call: string;
   changed: Schemas["Changes"];
   /** Opens the card, whose diffs name every file. */
   onOpen?(): void;
 }
 
+function Which({ tool, changed, state, onOpen }: Props) {
+  if (BOOKKEEPERS.includes(tool)) return <small>{t("Git's own records changed")}</small>;
+  if (!onOpen) return null;
+  const [first] = changed.paths;
+  if (first && changed.count === 1 && state !== "undone") return <FileLink path={first} />;
+  return (
+    <button type="button" class="file-link" onClick={onOpen}>
+      {t("Files changed: {count}", { count: count(changed.count) })}
+    </button>
+  );
+}
+
 /** The foot of a card: which files the call changed, and how to take that back. */
-export function Changed({ call, changed, onOpen, ...undoing }: Props) {
-  const [only] = changed.count === 1 && undoing.state !== "undone" ? changed.paths : [];
+export function Changed(props: Props) {
+  const { tool, call, changed, state, onChange } = props;
+  // Undo under a push would seem to take it back from the server.
+  if (tool === "git_push") return null;
   return (
     <footer class="changed">
-      {onOpen &&
-        (only ? (
-          <FileLink path={only} />
-        ) : (
-          <button type="button" class="file-link" onClick={onOpen}>
-            {t("Files changed: {count}", { count: count(changed.count) })}
-          </button>
-        ))}
-      <UndoOrWhyNot call={call} {...undoing} />
+      {changed.count > 0 && <Which {...props} />}
+      {changed.count > 0 && <UndoOrWhyNot call={call} state={state} onChange={onChange} />}
       {changed.note && <small class="note">{reworded(changed.note)}</small>}
     </footer>
   );

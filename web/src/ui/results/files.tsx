@@ -6,11 +6,12 @@ import { workspaceLink } from "../route";
 import { List } from "./List";
 
 /** A file's path, which opens it in the Workspace tab unless it lies outside. */
-export function FileLink({ path }: { path: string }) {
-  if (path.startsWith("/")) return <span>{path}</span>;
+export function FileLink({ path, line }: { path: string; line?: number }) {
+  const label = line ? `${path}:${line}` : path;
+  if (path.startsWith("/")) return <span>{label}</span>;
   return (
     <a class="file-link" href={workspaceLink(path)}>
-      {path}
+      {label}
     </a>
   );
 }
@@ -44,16 +45,5 @@ export function LiveOutput({ text }: { text: string }) {
     <pre class="output live" tabIndex={0} aria-live="off">
       <span>{printed(text)}</span>
     </pre>
-  );
-}
-
-export function Process({ stdout, stderr }: { stdout: string; stderr: string }) {
-  if (!stdout && !stderr) return <p class="hint">{t("No output.")}</p>;
-  return (
-    <>
-      {stdout && <Output text={printed(stdout)} />}
-      {stderr && <small>{t("Error output")}</small>}
-      {stderr && <Output text={printed(stderr)} />}
-    </>
   );
 }
