@@ -128,7 +128,7 @@ type Identity struct {
 // Network says how other machines are reached.
 type Network struct {
 	DNS          []string `json:"dns,omitempty" doc:"Name servers for a phone whose own resolver cannot be reached (Android 9 and older). Read at start."`
-	AllowPrivate []string `json:"allow_private,omitempty" doc:"Servers on this device or a private network that git may reach, also over plain HTTP. Each is a host, or host:port."`
+	AllowPrivate []string `json:"allow_private,omitempty" doc:"Servers on this device or a private network that git may reach, also over plain HTTP. Each is a host, or host:port. Read at start."`
 }
 
 // Telegram is kept, with its token in the secret store, and not yet used.

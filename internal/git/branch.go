@@ -115,8 +115,8 @@ func (r *repo) checkKept(tip plumbing.Hash, without string, alsoKept ...plumbing
 	}
 	delete(others, without)
 	for name := range others {
-		if tag, isTag := strings.CutPrefix(name, tags); isTag {
-			others[name], _ = r.resolve(tag) // A tag need not be of a commit.
+		if strings.HasPrefix(name, tags) {
+			others[name], _ = r.resolve(strings.TrimPrefix(name, "refs/")) // A tag need not be of a commit.
 		}
 	}
 	maps.DeleteFunc(others, func(name string, _ plumbing.Hash) bool {

@@ -61,7 +61,7 @@ func (r *repo) stageEdits(stage *stage, edits map[string]edit) error {
 			continue
 		}
 		if filtered(name) {
-			return unsupported(fmt.Sprintf("%q must pass through a filter, such as LFS or git-crypt", name))
+			return needsFilter(name)
 		}
 		if err := r.Space.Fits(edit.info.Size); err != nil {
 			return &fault.Error{
@@ -140,7 +140,7 @@ func (s *Service) Commit(ctx context.Context, folder, message string) (done *Com
 		if commit.TreeHash, err = objects.addTree(entries, ""); err != nil {
 			return err
 		}
-		hash, err := objects.encode(commit)
+		hash, err := objects.encode(commit.Encode)
 		if err != nil {
 			return err
 		}

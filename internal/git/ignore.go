@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -123,4 +124,8 @@ func (r *repo) filtered() func(name string) bool {
 		}
 		return append(all, last...).match(name, false)
 	}
+}
+
+func needsFilter(name string) error {
+	return unsupported(fmt.Sprintf("%q must pass through a filter, such as LFS or git-crypt", name))
 }

@@ -140,6 +140,7 @@ func TestBranchesLoseNoCommit(t *testing.T) {
 	p.commit()
 	want(t, p.checkout("main"), "git_commits_at_risk")
 	ok(t, failure(p.Checkout(ctx, ".", "saved", true)))
+	p.git("tag", "side", "main")
 	want(t, p.DeleteBranch(ctx, ".", "side"), "git_commits_at_risk")
 	want(t, p.DeleteBranch(ctx, ".", "none"), "git_no_branch")
 	ok(t, p.DeleteBranch(ctx, ".", "old/one"))

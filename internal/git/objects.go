@@ -44,12 +44,9 @@ func (o *streamed) Reader() (io.ReadCloser, error) { return o.open() }
 type batch map[plumbing.Hash]plumbing.EncodedObject
 
 // encode adds a tree or a commit.
-func (b batch) encode(value interface {
-	Encode(plumbing.EncodedObject) error
-},
-) (plumbing.Hash, error) {
+func (b batch) encode(write func(plumbing.EncodedObject) error) (plumbing.Hash, error) {
 	encoded := &plumbing.MemoryObject{}
-	err := value.Encode(encoded)
+	err := write(encoded)
 	b[encoded.Hash()] = encoded
 	return encoded.Hash(), err
 }

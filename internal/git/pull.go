@@ -152,7 +152,7 @@ func (r *repo) haves(refs tips) []plumbing.Hash {
 func (r *repo) download(c *server, o offer, wanted, haves []plumbing.Hash) error {
 	request := packp.NewUploadPackRequest()
 	request.Wants, request.Haves, request.Shallows = wanted, haves, r.shallow
-	o.agree(request.Capabilities, capability.OFSDelta, capability.Shallow)
+	o.agree(request.Capabilities, capability.OFSDelta, capability.Shallow, capability.MultiACKDetailed)
 	var body bytes.Buffer
 	if err := errors.Join(request.UploadRequest.Encode(&body), request.UploadHaves.Encode(&body, false), pktline.NewEncoder(&body).EncodeString("done\n")); err != nil {
 		return err

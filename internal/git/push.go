@@ -185,7 +185,6 @@ func (r *repo) upload(c *server, o offer, command *packp.Command, theirs tips) e
 			Code:    "git_push_unknown",
 			Message: fmt.Sprintf("The push was sent to %s, but no answer came, so it may or may not have been taken.", c.host),
 			Fix:     "git_pull shows what the remote has. Pushing again does no harm.",
-			Cause:   err,
 		}
 	}
 	return err

@@ -179,7 +179,7 @@ func (r *repo) named(name string) (plumbing.Hash, error) {
 		_, commit, err := r.head()
 		return commit, err
 	}
-	for _, folder := range []string{heads, tags, remotes} {
+	for _, folder := range []string{"refs/", heads, tags, remotes} {
 		if hash, err := r.ref(folder + name); err != nil || !hash.IsZero() {
 			return hash, err
 		}

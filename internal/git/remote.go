@@ -114,7 +114,7 @@ func (s *Service) SetRemote(ctx context.Context, folder, name, address string) e
 
 func (r *repo) setRemote(name, address string) error {
 	// What the old server had says nothing of what a push would send to the new one.
-	if r.config.get("remote", name, "url") != address {
+	if old, _ := r.address(name, "url"); old != address {
 		if _, err := r.track(name, nil); err != nil {
 			return err
 		}
@@ -142,7 +142,10 @@ func (r *repo) track(remote string, branches tips) (tips, error) {
 		}
 	}
 	for name, commit := range branches {
-		if theirs[name] != commit && r.knows(commit) {
+		if theirs[name] == commit {
+			continue
+		}
+		if _, err := r.store.EncodedObject(plumbing.CommitObject, commit); err == nil {
 			changes[folder+name], theirs[name] = commit, commit
 		}
 	}

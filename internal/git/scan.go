@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"path"
@@ -27,9 +28,10 @@ type scanner struct {
 	stage *stage
 	// tracked has each file of the index, and each folder above one, with whether the walk has yet to come to it.
 	tracked map[string]bool
-	// ignores has the patterns for each folder entered, and nil for one that is itself ignored.
-	ignores map[string]*patterns
-	edits   map[string]edit
+	// excludes rank below ignores, which has the patterns for each folder asked about, and nil for one that is itself ignored.
+	excludes patterns
+	ignores  map[string]*patterns
+	edits    map[string]edit
 }
 
 // scan leaves out what is closed. A repository inside this one is untracked, with a slash after its name.
@@ -38,7 +40,8 @@ func (r *repo) scan(s *stage) (map[string]edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := scanner{repo: r, stage: s, tracked: make(map[string]bool, len(s.entries)), ignores: map[string]*patterns{}, edits: map[string]edit{}}
+	c := scanner{repo: r, stage: s, tracked: make(map[string]bool, len(s.entries)), excludes: excludes}
+	c.ignores, c.edits = map[string]*patterns{}, map[string]edit{}
 	for name := range s.entries {
 		c.tracked[name] = true
 		for folder, _ := path.Split(name); folder != "" && !c.tracked[folder]; folder, _ = path.Split(folder[:len(folder)-1]) {
@@ -47,7 +50,7 @@ func (r *repo) scan(s *stage) (map[string]edit, error) {
 	}
 	if err := r.Space.Walk(r.ctx, r.folder, func(node *workspace.Node) error {
 		if node.Path == r.folder {
-			return c.enter("", &excludes, node)
+			return node.Err
 		}
 		return c.visit(strings.TrimPrefix(node.Path, r.folder+"/"), node)
 	}); err != nil {
@@ -67,55 +70,58 @@ func (c *scanner) add(name string, found edit) {
 	}
 }
 
-func (c *scanner) enter(folder string, above *patterns, node *workspace.Node) error {
-	if node.Err != nil {
-		// What cannot be seen has not been deleted.
-		for name := range c.stage.entries {
-			c.tracked[name] = c.tracked[name] && !strings.HasPrefix(name, folder)
+// ignored reads a folder's .gitignore only once something untracked turns up in it.
+func (c *scanner) ignored(name string, isFolder bool) (bool, error) {
+	folder, _ := path.Split(name)
+	if _, known := c.ignores[folder]; !known {
+		above := &c.excludes
+		if folder != "" {
+			parent, _ := path.Split(folder[:len(folder)-1])
+			if ignored, err := c.ignored(folder[:len(folder)-1], true); ignored || err != nil {
+				c.ignores[folder] = nil
+				return true, err
+			}
+			above = c.ignores[parent]
 		}
-		return nil //nolint:nilerr // Git too goes on without it.
+		content, err := c.rules(folder + ".gitignore")
+		if err != nil {
+			return true, err
+		}
+		c.ignores[folder] = new(above.with(folder, content))
 	}
-	if above == nil {
-		return nil
-	}
-	content, err := c.rules(folder + ".gitignore")
-	c.ignores[folder] = new(above.with(folder, content))
-	return err
+	return c.ignores[folder] == nil || c.ignores[folder].match(name, isFolder), nil
 }
 
 func (c *scanner) visit(name string, node *workspace.Node) error {
-	folder, base := path.Split(name)
-	entry, ignores := c.stage.entries[name], c.ignores[folder]
-	ignored := func() bool { return ignores == nil || ignores.match(name, node.Mode.IsDir()) }
+	entry, isFolder := c.stage.entries[name], node.Mode.IsDir()
 	switch {
-	case !safeName(base):
+	case !safeName(path.Base(name)):
 		return fs.SkipDir
-	case node.Mode.IsDir() && entry != nil && entry.Mode == filemode.Submodule:
+	// What cannot be looked into has not been deleted.
+	case node.Err != nil, node.Mode&fs.ModeIrregular != 0:
+		for other := range c.stage.entries {
+			c.tracked[other] = c.tracked[other] && !covers([]string{name}, other)
+		}
+		return fs.SkipDir
+	case isFolder && entry != nil && entry.Mode == filemode.Submodule:
 		c.tracked[name] = false
 		return fs.SkipDir
-	case node.Mode.IsDir() && c.tracked[name+"/"]:
-		if ignored() {
-			ignores = nil
-		}
-		return c.enter(name+"/", ignores, node)
-	case node.Mode.IsDir() && ignored():
-		return fs.SkipDir
-	case node.Mode.IsDir() && c.Space.Exists(node.Path+"/"+Dir) == nil:
+	case isFolder && c.tracked[name+"/"]:
+		return nil
+	case !isFolder && entry != nil:
+		c.tracked[name] = false
+		return c.compare(entry, node.Info)
+	}
+	switch ignored, err := c.ignored(name, isFolder); {
+	case ignored:
+		return cmp.Or(err, fs.SkipDir)
+	case !isFolder:
+		c.add(name, edit{Untracked, node.Info})
+	case c.Space.Exists(node.Path+"/"+Dir) == nil:
 		c.add(name+"/", edit{Untracked, node.Info})
 		return fs.SkipDir
-	case node.Mode.IsDir():
-		return c.enter(name+"/", ignores, node)
-	case node.Mode&fs.ModeIrregular != 0:
-		c.tracked[name] = false
-		return nil
-	case entry == nil:
-		if !ignored() {
-			c.add(name, edit{Untracked, node.Info})
-		}
-		return nil
 	}
-	c.tracked[name] = false
-	return c.compare(entry, node.Info)
+	return nil
 }
 
 func (c *scanner) compare(entry *index.Entry, info workspace.Info) error {

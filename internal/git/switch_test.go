@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -99,7 +98,7 @@ func TestStatusAddAndCheckoutAgreeWithGit(t *testing.T) {
 		}
 		return pairs
 	}
-	typeChanges := regexp.MustCompile(`(?m)^T|(?:^(.))T`)
+	typeChanges, unstaged := regexp.MustCompile(`(?m)^T|(?:^(.))T`), regexp.MustCompile(`(?m)^.[^ ]`)
 	porcelain := func() string {
 		return typeChanges.ReplaceAllString(strings.ReplaceAll(p.git("status", "--porcelain", "--no-renames", "-uall"), "TT ", "MM "), "${1}M")
 	}
@@ -107,7 +106,7 @@ func TestStatusAddAndCheckoutAgreeWithGit(t *testing.T) {
 		ok(t, os.RemoveAll(p.dir))
 		ok(t, failure(p.Init(t.Context(), ".", "side")))
 		p.commit(edits(r, "side", 4, "1", "2", "#!", "-> d")...)
-		p.git("checkout", "--quiet", "-b", "main")
+		ok(t, failure(p.Checkout(t.Context(), ".", "main", true)))
 		p.commit(edits(r, "main", 3, "2", "3", "-", "-> g")...)
 		p.put(edits(r, "staged", 1, "mine 1", "-")...)
 		p.git("add", "-A")
@@ -134,10 +133,8 @@ func TestStatusAddAndCheckoutAgreeWithGit(t *testing.T) {
 			}
 		}
 		ok(t, failure(p.Add(t.Context(), ".", everything)))
-		tree := p.git("write-tree")
-		p.git("add", "-A")
-		if p.git("write-tree") != tree || !slices.Equal(strings.Fields(porcelain()), strings.Fields(strings.Join(p.changes(""), " "))) {
-			r.Fatalf("git adds more: %s", porcelain())
+		if left := porcelain(); left != strings.Join(p.changes(""), "\n") || unstaged.MatchString(left) {
+			r.Fatalf("after adding all, git says\n%s", left)
 		}
 	})
 }

@@ -136,5 +136,5 @@ func (b batch) addTree(entries []*index.Entry, prefix string) (plumbing.Hash, er
 		}
 		tree.Entries, entries = append(tree.Entries, entry), entries[taken:]
 	}
-	return b.encode(&tree)
+	return b.encode(tree.Encode)
 }

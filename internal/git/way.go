@@ -27,7 +27,7 @@ func (w *switcher) plan() error {
 		case staged[name] != w.from[name]:
 			inTheWay = append(inTheWay, name)
 		case filtered(name):
-			return unsupported(fmt.Sprintf("%q must pass through a filter, such as LFS or git-crypt", name))
+			return needsFilter(name)
 		default:
 			w.names = append(w.names, name)
 		}

@@ -68,7 +68,7 @@ func (k kit) status() *tool.Tool {
 		Info: k.local(tool.Info{
 			Name: "git_status", Title: "Show git status", Risk: tool.Safe, ReadOnly: true, Outside: history,
 			Doc:      "Show a git repository's branch and its changed files.",
-			Keywords: []string{"git", "repo", "repository", "uncommitted", "仓库", "未提交"},
+			Keywords: []string{"repo", "repository", "uncommitted", "~status", "仓库", "未提交"},
 		}),
 		Prepare: func(in *At) (tool.Action, error) { return k.looking("Show the git status", in) },
 		Run: func(ctx context.Context, _ tool.Caller, in At) (*git.RepoStatus, error) {
@@ -91,7 +91,7 @@ func (k kit) log() *tool.Tool {
 	return tool.New(tool.Spec[logInput, *commits]{
 		Info: k.local(tool.Info{
 			Name: "git_log", Title: "Show git history", Risk: tool.Safe, ReadOnly: true, Outside: history,
-			Doc: "List git commits, the newest first.", Keywords: []string{"commit history", "commits", "last commit", "提交记录", "提交历史"},
+			Doc: "List git commits, the newest first.", Keywords: []string{"commit history", "last commit", "recent commits", "~commit", "~log", "提交记录", "提交历史"},
 		}),
 		Prepare: func(in *logInput) (tool.Action, error) { return k.looking("Show the git history", &in.At) },
 		Run: func(ctx context.Context, _ tool.Caller, in logInput) (*commits, error) {
@@ -120,7 +120,7 @@ func (k kit) diff() *tool.Tool {
 		Info: k.local(tool.Info{
 			Name: "git_diff", Title: "Show git changes", Risk: tool.Safe, ReadOnly: true, Outside: history,
 			Doc:      "Show how files differ from the last git commit, new files included.",
-			Keywords: []string{"diff", "uncommitted", "since the last commit", "~what changed", "代码改动", "~差异"},
+			Keywords: []string{"uncommitted", "since the commit", "~what changed", "代码改动", "~差异"},
 		}),
 		Prepare: func(in *diffInput) (tool.Action, error) {
 			if in.Staged && in.Commit != "" {

@@ -141,7 +141,7 @@ func (k kit) branch() *tool.Tool {
 	return tool.New(tool.Spec[branchInput, *git.Branches]{
 		Info: k.local(tool.Info{
 			Name: "git_branch", Title: "List, make or delete git branches", Risk: tool.Safe, Outside: history,
-			Doc: "List git branches, make one, or delete a merged one.", Keywords: []string{"git branch", "branches", "~branch", "分支"},
+			Doc: "List git branches, make one, or delete a merged one.", Keywords: []string{"git branch", "list branches", "which branch", "~branch", "分支"},
 		}),
 		Prepare: func(in *branchInput) (tool.Action, error) {
 			if in.Name == "" && (in.Delete || in.From != "") {
@@ -199,7 +199,7 @@ func (k kit) checkout() *tool.Tool {
 		Info: k.local(tool.Info{
 			Name: "git_checkout", Title: "Switch git branches", Risk: tool.Write,
 			Doc:      "Switch to a git branch. Uncommitted changes come along, and are never overwritten.",
-			Keywords: []string{"git checkout", "git switch", "switch branch", "new branch", "~branch", "切换分支", "检出"},
+			Keywords: []string{"git checkout", "git switch", "switch branch", "new branch", "~branch", "~checkout", "切换分支", "检出"},
 		}),
 		Resolve: func(_ context.Context, caller tool.Caller, in *checkoutInput) (tool.Action, error) {
 			if err := k.find(caller, &in.At); err != nil {

@@ -44,7 +44,7 @@ func (k kit) remoteSet() *tool.Tool {
 	return tool.New(tool.Spec[remoteInput, *remoteInput]{
 		Info: k.sending(tool.Info{
 			Name: "git_remote_set", Title: "Set a git remote", Risk: tool.Write,
-			Doc: "Set the address that a git repository pushes to and pulls from.", Keywords: []string{"git remote", "remote url", "set origin", "远程仓库", "远程地址"},
+			Doc: "Set the address that a git repository pushes to and pulls from.", Keywords: []string{"git remote", "remote url", "set origin", "~remote", "远程仓库", "远程地址"},
 		}),
 		Prepare: func(in *remoteInput) (action tool.Action, err error) {
 			in.URL, err = k.Address(in.URL)
@@ -180,7 +180,7 @@ func (k kit) pushSubject(typed string) (string, error) {
 func (k kit) push() *tool.Tool {
 	info := k.sending(tool.Info{
 		Name: "git_push", Title: "Push to a git remote", Risk: tool.Danger,
-		Doc: "Send a git branch's commits to its remote. It never forces.", Keywords: []string{"git push", "push it", "and push", "~push", "~github", "推送代码", "~推送"},
+		Doc: "Send a git branch's commits to its remote. It never forces.", Keywords: []string{"git push", "push it", "commit and push", "push my changes", "~push", "~github", "推送代码", "~推送"},
 	})
 	info.Subject = k.pushSubject
 	return tool.New(tool.Spec[pushInput, pushed]{
