@@ -178,9 +178,7 @@ func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) 
 			Fix:     "The owner can change the mode in Settings.",
 		}}
 	}
-	grants, err := g.options.Store.Read.MatchingGrants(ctx, db.MatchingGrantsParams{
-		Tool: call.Name, SessionID: caller.SessionID, Subject: call.Action.Subject, Now: time.Now().UnixMilli(),
-	})
+	grants, err := g.matching(ctx, caller, call)
 	if err != nil {
 		return nil, nil, undecided(err)
 	}
@@ -188,10 +186,6 @@ func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) 
 	if err != nil {
 		return nil, nil, undecided(err)
 	}
-	grants = slices.DeleteFunc(grants, func(grant db.Grant) bool {
-		within := call.Tool.Within != nil && call.Tool.Within(call.Action.Subject, grant.Subject)
-		return grant.Subject != "" && grant.Subject != call.Action.Subject && !within
-	})
 	if hasEffect(grants, Refuse) || ruled(rulings, Refuse) {
 		return nil, nil, tool.Verdict{Decision: ByRule, Err: &fault.Error{
 			Kind:    fault.Denied,
@@ -201,6 +195,26 @@ func (g *Gate) screen(ctx context.Context, caller tool.Caller, call *tool.Call) 
 		}}
 	}
 	return grants, rulings, tool.Verdict{}
+}
+
+// matching returns the grants for a call's subject, and the denies and asks of the tools that it is like.
+func (g *Gate) matching(ctx context.Context, caller tool.Caller, call *tool.Call) (matches []db.Grant, _ error) {
+	for _, name := range append([]string{call.Name}, call.Tool.Like...) {
+		grants, err := g.options.Store.Read.MatchingGrants(ctx, db.MatchingGrantsParams{
+			Tool: name, SessionID: caller.SessionID, Subject: call.Action.Subject, Now: time.Now().UnixMilli(),
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, grant := range grants {
+			covers := grant.Subject == "" || grant.Subject == call.Action.Subject ||
+				call.Tool.Within != nil && call.Tool.Within(call.Action.Subject, grant.Subject)
+			if covers && (name == call.Name || Effect(grant.Effect) != Allow) {
+				matches = append(matches, grant)
+			}
+		}
+	}
+	return matches, nil
 }
 
 // undecided stops a call that the gate could not judge.

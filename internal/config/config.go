@@ -144,7 +144,7 @@ func (c Config) WithDefaults() Config {
 	c.LLM.Timeout = cmp.Or(c.LLM.Timeout, 180)
 	c.Permissions.Mode = cmp.Or(c.Permissions.Mode, Approve)
 	c.Power.WakeLock = cmp.Or(c.Power.WakeLock, WakeAuto)
-	c.Workspace = c.Workspace.withDefaults()
+	c.Workspace, c.Python = c.Workspace.withDefaults(), c.Python.withDefaults()
 	c.Agent.MaxSteps = cmp.Or(c.Agent.MaxSteps, 15)
 	c.Server.ApprovalTimeout = cmp.Or(c.Server.ApprovalTimeout, 120)
 	return c

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,7 +35,7 @@ func Open(ctx context.Context, dir string, vault *secret.Vault) (*File, error) {
 	if err == nil && moved {
 		err = f.write(c)
 	}
-	f.enforce(c)
+	f.current.Store(new(c.WithDefaults()))
 	return f, err
 }
 
@@ -75,7 +74,7 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	if secret.IsMask(c.Python.JupyterToken) {
 		c.Python.JupyterToken = ""
 	}
-	if err := cmp.Or(c.normalise(), c.Python.normalise()); err != nil {
+	if err := c.normalise(); err != nil {
 		return err
 	}
 	if _, err := f.moveSecrets(ctx, &c); err != nil {
@@ -84,16 +83,11 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	if err := f.write(c); err != nil {
 		return err
 	}
-	f.enforce(c)
+	f.current.Store(new(c.WithDefaults()))
 	if jupyterBefore != "" && jupyterBefore != c.Python.JupyterURL {
 		err = f.vault.Set(ctx, jupyterTokenName(jupyterBefore), "")
 	}
 	return errors.Join(err, f.releaseKeys(ctx, before, &c.LLM))
-}
-
-func (f *File) enforce(c Config) {
-	c.Python = c.Python.withDefaults()
-	f.current.Store(new(c.WithDefaults()))
 }
 
 func (f *File) read() (Config, error) {
@@ -101,9 +95,7 @@ func (f *File) read() (Config, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Config{}, err
 	}
-	c, err := parse(f.path, saved)
-	err = cmp.Or(err, c.Python.normalise())
-	return c, err
+	return parse(f.path, saved)
 }
 
 func (f *File) write(c Config) error {

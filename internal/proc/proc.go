@@ -120,7 +120,7 @@ func (r *Runner) Run(ctx context.Context, command Command) (Result, error) {
 	}
 	defer sweep(tag.Name())
 
-	stdout, stderr := &capped{limit: command.MaxOutput}, &capped{limit: command.MaxOutput}
+	stdout, stderr := &Capped{Limit: command.MaxOutput}, &Capped{Limit: command.MaxOutput}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(command.Stdin), stdout, stderr, drainTime
 	signal, signalled := syscall.SIGKILL, false
 	switch {
@@ -145,7 +145,7 @@ func (r *Runner) Run(ctx context.Context, command Command) (Result, error) {
 	_ = cmd.Wait()
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 
-	result := Result{ExitCode: cmd.ProcessState.ExitCode(), Truncated: stdout.dropped()+stderr.dropped() > 0}
+	result := Result{ExitCode: cmd.ProcessState.ExitCode(), Truncated: stdout.Dropped()+stderr.Dropped() > 0}
 	result.Stdout, result.Stderr = stdout.String(), stderr.String()
 	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	if status.Signaled() {

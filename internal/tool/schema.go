@@ -20,8 +20,8 @@ type schema struct {
 }
 
 // schemaFor panics on a type that has no schema: that is a mistake in a declaration.
-func schemaFor[In any]() *schema {
-	root := must(jsonschema.For[In](nil))
+func schemaFor(input reflect.Type) *schema {
+	root := must(jsonschema.ForType(input, nil))
 	if root.Properties == nil {
 		root.Properties = map[string]*jsonschema.Schema{}
 	}
@@ -31,7 +31,7 @@ func schemaFor[In any]() *schema {
 			property.Type, property.Types = property.Types[1], nil
 		}
 	}
-	rules := rulesOf(reflect.TypeFor[In]())
+	rules := rulesOf(input)
 	for _, rule := range rules {
 		for _, choice := range rule.choices {
 			root.Properties[rule.name].Enum = append(root.Properties[rule.name].Enum, choice)

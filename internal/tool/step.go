@@ -55,7 +55,7 @@ func (r *Registry) independent(requests []Request) int {
 	var changers []*Tool
 	for i, request := range requests {
 		t := r.Get(request.Name)
-		if t != nil && t.resolves && slices.ContainsFunc(changers, func(earlier *Tool) bool { return earlier != t }) {
+		if t != nil && t.handlers.resolve != nil && slices.ContainsFunc(changers, func(earlier *Tool) bool { return earlier != t }) {
 			return i
 		} else if t != nil && !t.ReadOnly && t.Risk != Safe && !slices.Contains(changers, t) {
 			changers = append(changers, t)
@@ -152,7 +152,7 @@ func (s step) freeze(ctx context.Context, call *Call, request Request) (err erro
 	if err == nil && frozen.resolve != nil {
 		// Nothing is looked up, and nobody asked, for a tool that may not run at all.
 		verdict := Verdict{Decision: Withdrawn, Err: ErrNotRun}
-		if ctx.Err() == nil {
+		if call.Action = frozen.action; ctx.Err() == nil {
 			verdict = s.gate.Forbids(ctx, s.caller, call)
 		}
 		if verdict.Err != nil {

@@ -8,6 +8,7 @@ package tool
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"sync"
 )
 
@@ -56,6 +57,8 @@ type Info struct {
 	Subject func(typed string) (string, error)
 	// Within reports whether a call's subject lies inside a wider one, which a deny or an ask then covers.
 	Within func(subject, wider string) bool
+	// Like names the tools that this one could stand in for. The owner's denies and asks for them hold for it too.
+	Like []string
 	// Rule, if set, lets the owner write rules for the commands in the tool's calls. It checks
 	// the pattern of one that allows, and returns the hash of the code that it is pinned to, if any.
 	Rule func(pattern string, regex bool) (codeHash string, err error)
@@ -146,9 +149,9 @@ type Spec[In, Out any] struct {
 // Tool is a declared tool.
 type Tool struct {
 	Info
+	input    reflect.Type
 	schema   func() *schema
-	freeze   func(arguments []byte) (frozen, error)
-	resolves bool
+	handlers handlers
 }
 
 // frozen binds what the owner is shown to what will run.
@@ -160,32 +163,53 @@ type frozen struct {
 	resolve func(context.Context, Caller) (frozen, error)
 }
 
-// New turns a declaration into a tool.
+// handlers are a Spec's functions, each taking a pointer to its input.
+type handlers struct {
+	prepare func(in any) (Action, error)
+	resolve func(ctx context.Context, caller Caller, in any) (Action, error)
+	run     func(ctx context.Context, caller Caller, in any) (any, error)
+}
+
+// New turns a declaration into a tool. It does little itself, since the binary holds a copy of it for each tool.
 func New[In, Out any](spec Spec[In, Out]) *Tool {
-	t := &Tool{Info: spec.Info, schema: sync.OnceValue(schemaFor[In]), resolves: spec.Resolve != nil}
-	bind := func(in In, action Action) frozen {
-		run := func(ctx context.Context, caller Caller) (any, error) { return spec.Run(ctx, caller, in) }
-		return frozen{input: JSON(in), action: action, run: run}
+	prepare, resolve, run := spec.Prepare, spec.Resolve, spec.Run
+	h := handlers{run: func(ctx context.Context, caller Caller, in any) (any, error) { return run(ctx, caller, *in.(*In)) }}
+	if prepare != nil {
+		h.prepare = func(in any) (Action, error) { return prepare(in.(*In)) }
 	}
-	t.freeze = func(arguments []byte) (frozen, error) {
-		var in In
-		action, err := Action{Summary: spec.Title}, t.schema().decode(arguments, &in)
-		if err == nil && spec.Prepare != nil {
-			action, err = spec.Prepare(&in)
+	if resolve != nil {
+		h.resolve = func(ctx context.Context, caller Caller, in any) (Action, error) {
+			return resolve(ctx, caller, in.(*In))
 		}
-		if err != nil {
-			return frozen{}, err
-		}
-		prepared := bind(in, action)
-		if spec.Resolve != nil {
-			prepared.resolve = func(ctx context.Context, caller Caller) (frozen, error) {
-				action, err := spec.Resolve(ctx, caller, &in)
-				return bind(in, action), err
-			}
-		}
-		return prepared, nil
 	}
-	return t
+	return declare(spec.Info, reflect.TypeFor[In](), h)
+}
+
+func declare(info Info, input reflect.Type, h handlers) *Tool {
+	return &Tool{Info: info, input: input, handlers: h, schema: sync.OnceValue(func() *schema { return schemaFor(input) })}
+}
+
+func (t *Tool) freeze(arguments []byte) (frozen, error) {
+	in := reflect.New(t.input).Interface()
+	action, err := Action{Summary: t.Title}, t.schema().decode(arguments, in)
+	if err == nil && t.handlers.prepare != nil {
+		action, err = t.handlers.prepare(in)
+	}
+	if err != nil {
+		return frozen{}, err
+	}
+	prepared := t.bind(in, action)
+	if t.handlers.resolve != nil {
+		prepared.resolve = func(ctx context.Context, caller Caller) (frozen, error) {
+			action, err := t.handlers.resolve(ctx, caller, in)
+			return t.bind(in, action), err
+		}
+	}
+	return prepared, nil
+}
+
+func (t *Tool) bind(in any, action Action) frozen {
+	return frozen{input: JSON(in), action: action, run: func(ctx context.Context, caller Caller) (any, error) { return t.handlers.run(ctx, caller, in) }}
 }
 
 // Preview is a call in the owner's terms, without running it or asking anyone.

@@ -31,19 +31,25 @@ var buildFile = regexp.MustCompile(`(?i)^(package|composer|deno|tsconfig)\.json$
 // gitSetup finds the files through which even `git status` can be made to run a command.
 var gitSetup = regexp.MustCompile(`(^|/)(\.git|[^/]*config|config\.worktree|commondir|hooks/[^/]+)$`)
 
+// aroundGate counts an escaped line end or tab as the start of a word.
+var aroundGate = regexp.MustCompile(`termux-|(^|[^\w.-]|\\[nt])(joey|rish|adb)($|[^\w./])`)
+
+// ReachesAround reports whether code names a program that would act on the phone or on Joey without a card of its own.
+func ReachesAround(code string) bool { return aroundGate.MatchString(code) }
+
 func isData(name string) bool { return dataName.MatchString(name) && !buildFile.MatchString(name) }
 
 // Code is the state of everything in the workspace that a command could run.
 type Code struct {
 	Hash string
-	// Matches is true if a named file holds the pattern.
+	// Matches is true if a named file reaches around the gate.
 	Matches bool
 }
 
 // Code hashes the files that a command's words and globs name, and every other file that is not
 // plainly data: a script can read any of them as code. Data is left out, so that a script's own
 // output changes nothing. A name counts in any folder, since the command may change to it.
-func (w *Workspace) Code(words, globs []string, pattern *regexp.Regexp) (Code, error) {
+func (w *Workspace) Code(words, globs []string) (Code, error) {
 	names := map[string]bool{}
 	for _, word := range words {
 		names[filepath.Base(word)] = true
@@ -60,7 +66,7 @@ func (w *Workspace) Code(words, globs []string, pattern *regexp.Regexp) (Code, e
 		// Git rewrites its own files all the time.
 		return isNamed(node.name) || gitSetup.MatchString(node.Path) || !isData(node.name) && !strings.Contains("/"+node.Path, "/.git/")
 	}, func(path string, content []byte) {
-		code.Matches = code.Matches || isNamed(filepath.Base(path)) && pattern.Match(content)
+		code.Matches = code.Matches || isNamed(filepath.Base(path)) && ReachesAround(string(content))
 	})
 	return code, err
 }

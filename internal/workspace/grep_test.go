@@ -80,7 +80,11 @@ func TestGlob(t *testing.T) {
 		put(t, space, path, "x")
 	}
 	for _, row := range [][3]string{
-		{".", "*.md", "a.md src/b.md"}, {".", "./*.md", "a.md"}, {".", "src/**/*.{go,ts}", "src/deep/c.go"}, {"src", "deep/*", "src/deep/c.go"}, {".", "dee?", "src/deep"},
+		{".", "*.md", "a.md src/b.md"},
+		{".", "./*.md", "a.md"},
+		{".", "src/**/*.{go,ts}", "src/deep/c.go"},
+		{"src", "deep/*", "src/deep/c.go"},
+		{".", "dee?", "src/deep"},
 		{".", "*", "a.md src src/b.md …"},
 	} {
 		hits, err := space.Find(t.Context(), row[0], workspace.Glob(row[1]), 3)

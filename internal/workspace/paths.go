@@ -79,6 +79,9 @@ func Within(path, folder string) bool {
 	return inside
 }
 
+// Overlap reports whether either of two clean paths is within the other.
+func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
+
 // rootOf returns the owner's root that holds a clean, absolute path, or "".
 func (w *Workspace) rootOf(path string) string {
 	for _, root := range w.roots() {

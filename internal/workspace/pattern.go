@@ -21,7 +21,7 @@ type Pattern struct {
 	needles [][]byte
 	// caseless means that the needles are in lower case, and must be sought in lowered text.
 	caseless bool
-	shape *shape
+	shape    *shape
 }
 
 // NewPattern compiles a regular expression, or plain text if literal.

@@ -155,3 +155,30 @@ func TestOverviewAndScratchFiles(t *testing.T) {
 	gatetest.Want(t, rig.Do("file_delete", "path", "app", "recursive", true), tool.OK, "")
 	gatetest.Want(t, rig.Do("file_list", "path", "app"), tool.Failed, "file_missing")
 }
+
+func TestADenyHoldsForTheToolsThatCouldStandIn(t *testing.T) {
+	rig, _ := withHome(t)
+	for _, path := range []string{"diary/a", "ledger", "open/a"} {
+		rig.Do("file_write", "path", path, "content", "x")
+	}
+	for name, subject := range map[string]string{"file_read": "diary", "file_write": "ledger"} {
+		_, err := rig.Grant(t.Context(), rig.Tools.Get(name), approval.Terms{Tool: name, Effect: approval.Refuse, Subject: subject})
+		faulttest.OK(t, err)
+	}
+	for _, denied := range []tool.Request{
+		request("file_grep", "pattern", "x"),
+		request("file_move", "from", "diary/a", "to", "b"),
+		request("file_move", "from", "ledger", "to", "b"),
+		request("file_edit", "path", "ledger", "old", "x", "new", "y"),
+		request("file_edit", "path", "diary/a", "old", "a guess", "new", "y"),
+	} {
+		record, _ := rig.Call(approval.AllowOnce, denied)
+		gatetest.Want(t, record.Result, tool.Denied, "denied_by_rule")
+	}
+	gatetest.Want(t, rig.Do("file_grep", "pattern", "x", "path", "open"), tool.OK, "")
+	// An allow does not carry over.
+	faulttest.OK(t, rig.SetRule(t.Context(), rig.Tools.Get("file_edit"), ""))
+	if _, card := rig.Call(approval.Deny, request("file_edit", "path", "open/a", "old", "x", "new", "y")); card == nil {
+		t.Error("the grant for writing allowed an edit")
+	}
+}

@@ -49,9 +49,10 @@ func move(space *workspace.Workspace) *tool.Tool {
 			Name: "file_move", Family: "file", Title: "Move files in the workspace", Risk: tool.Write, Everyday: true,
 			Doc:      "Move or rename a file or a folder. It replaces nothing.",
 			Keywords: []string{"mv", "rename", "move file", "move folder", "organise files", "organize files", "~move", "重命名", "移动文件", "~移到"},
-			Subject:  space.ReachEntry,
+			// Under another name a file could be read or written.
+			Subject: space.ReachEntry, Like: []string{"file_read", "file_write", "file_delete"},
 			Within: func(subject, folder string) bool {
-				return slices.ContainsFunc(strings.Split(subject, moveArrow), func(path string) bool { return overlaps(path, folder) })
+				return slices.ContainsFunc(strings.Split(subject, moveArrow), func(path string) bool { return workspace.Overlap(path, folder) })
 			},
 		},
 		Prepare: func(in *moveInput) (action tool.Action, err error) {
@@ -106,7 +107,7 @@ func remove(space *workspace.Workspace) *tool.Tool {
 			Name: "file_delete", Family: "file", Title: "Delete a file", Risk: tool.Danger,
 			Doc:      "Delete a file or a folder.",
 			Keywords: []string{"remove", "erase", "rm", "trash", "bin it", "get rid", "throw away", "wipe", "删", "清理", "不要了"},
-			Subject:  space.ReachEntry, Within: overlaps,
+			Subject:  space.ReachEntry, Within: workspace.Overlap,
 		},
 		Prepare: func(in *deleteInput) (action tool.Action, err error) {
 			if in.Path, err = space.ReachEntry(in.Path); err == nil && space.IsRoot(in.Path) {

@@ -16,7 +16,9 @@ func usage(space *workspace.Workspace) *tool.Tool {
 			Doc:      "Get the workspace's size and quotas in bytes, and the other folders that file tools may reach.",
 			Keywords: []string{"quota", "workspace size", "工作区大小", "配额"},
 		},
-		Run: func(ctx context.Context, _ tool.Caller, _ noInput) (*workspace.Occupancy, error) { return space.Usage(ctx) },
+		Run: func(ctx context.Context, _ tool.Caller, _ noInput) (*workspace.Occupancy, error) {
+			return space.Usage(ctx)
+		},
 	})
 }
 
@@ -58,6 +60,7 @@ func clearTemp(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[noInput, *workspace.Extent]{
 		Info: tool.Info{
 			Name: "temp_clear", Family: "workspace", Title: "Clear scratch files", Risk: tool.Write,
+			Within: workspace.Overlap, Like: []string{"file_delete"},
 			Doc: "Delete all that is in temp/.", Keywords: []string{"clear temp", "temp files", "temporary files", "临时文件"},
 		},
 		Resolve: func(ctx context.Context, caller tool.Caller, _ *noInput) (tool.Action, error) {

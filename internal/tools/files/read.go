@@ -50,11 +50,6 @@ func list(space *workspace.Workspace) *tool.Tool {
 	})
 }
 
-// overlaps is Within for a search, which reads all below its path: a rule for a folder holds from above it too.
-func overlaps(path, folder string) bool {
-	return workspace.Within(path, folder) || workspace.Within(folder, path)
-}
-
 type globInput struct {
 	Pattern string `json:"pattern" longest:"500" jsonschema:"such as *.md, at any depth, or src/**/*.go"`
 	Path    string `json:"path,omitempty" jsonschema:"folder; default: the workspace"`
@@ -69,7 +64,7 @@ func glob(space *workspace.Workspace) *tool.Tool {
 			Name: "file_glob", Family: "file", Title: "Find files by name", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Find files and folders by name.",
 			Keywords: []string{"glob", "find file", "files named", "file called", "which files", "找文件", "查找文件", "文件名"},
-			Subject:  space.Reach, Within: overlaps,
+			Subject:  space.Reach, Within: workspace.Overlap, Like: []string{"file_list"},
 		},
 		Prepare: func(in *globInput) (action tool.Action, err error) {
 			if in.glob, err = workspace.NewGlob("pattern", in.Pattern); err != nil {
@@ -100,7 +95,7 @@ func grep(space *workspace.Workspace) *tool.Tool {
 			Name: "file_grep", Family: "file", Title: "Search in files", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Find the lines of text files that match, with their numbers.",
 			Keywords: []string{"grep", "search files", "search my notes", "in my files", "files mention", "files contain", "搜索文件", "文件里"},
-			Subject:  space.Reach, Within: overlaps,
+			Subject:  space.Reach, Within: workspace.Overlap, Like: []string{"file_read"},
 		},
 		Prepare: func(in *grepInput) (action tool.Action, err error) {
 			if in.query.Pattern, err = workspace.NewPattern(in.Pattern, in.Literal, in.IgnoreCase); err != nil {

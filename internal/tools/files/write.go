@@ -109,7 +109,7 @@ func edit(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_edit", Family: "file", Title: "Edit files in the workspace", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Replace some text in a file.", Keywords: []string{"replace", "patch", "modify", "编辑", "替换"},
-			Subject: space.Reach, Within: workspace.Within,
+			Subject: space.Reach, Within: workspace.Within, Like: []string{"file_read", "file_write"},
 		},
 		Prepare: prepare,
 		Resolve: func(_ context.Context, caller tool.Caller, in *editInput) (tool.Action, error) {

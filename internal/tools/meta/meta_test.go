@@ -57,7 +57,7 @@ func TestSearch(t *testing.T) {
 	if got := rig.Do("send_sms"); !strings.Contains(got.Error, "nearest is sms_send") {
 		t.Errorf("got %s", got.Text())
 	}
-	if got := rig.Tools.Families(); got != "agent, file, shell, android" {
+	if got := rig.Tools.Families(); got != "agent, file, workspace, shell, android" {
 		t.Errorf("offered the families %s", got)
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,23 +13,18 @@ import (
 	"joey/internal/workspace"
 )
 
-// reachesAround finds the programs that would act on the phone or on Joey without a card of their own.
-var reachesAround = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`termux-|(^|[^\w.-]|\\[nt])(joey|rish|adb)($|[^\w./])`)
-})
-
 func describeLocal(code string, space *workspace.Workspace) tool.Action {
-	found, err := space.Code(filesRunBy(code), nil, reachesAround())
+	found, err := space.Code(filesRunBy(code), nil)
 	return tool.Action{
 		Summary: "Run Python: " + opening(code, 100), Subject: label(code), Identity: code, CodeHash: found.Hash,
-		AlwaysAsk: err != nil || found.Matches || reachesAround().MatchString(code), RunsCode: true,
+		AlwaysAsk: err != nil || found.Matches || workspace.ReachesAround(code), RunsCode: true,
 	}
 }
 
 func describeRemote(code, server string) tool.Action {
 	return tool.Action{
 		Summary: fmt.Sprintf("Run Python on %s: %s", server, opening(code, 80)), Subject: label(code) + " on " + server, Identity: server + " " + code,
-		Notes: []tool.Field{{Name: "server", Value: server}}, AlwaysAsk: reachesAround().MatchString(code), Touches: []string{figures},
+		Notes: []tool.Field{{Name: "server", Value: server}}, AlwaysAsk: workspace.ReachesAround(code), Touches: []string{figures},
 	}
 }
 

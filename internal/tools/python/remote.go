@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 
 	"joey/internal/config"
 	"joey/internal/fault"
@@ -63,14 +62,14 @@ func remote(space *workspace.Workspace, settings *config.File) *tool.Tool {
 			if err != nil {
 				return nil, err
 			}
-			var stdout, stderr ends
+			stdout, stderr := proc.Capped{Limit: maxOutput}, proc.Capped{Limit: maxOutput}
 			output := jupyter.Output{Stdout: io.MultiWriter(&stdout, caller.Live), Stderr: io.MultiWriter(&stderr, caller.Live)}
 			output.Picture = pictureSaver(ctx, space, output.Stdout)
 			timeout := config.Seconds(cmp.Or(in.Timeout, set.Timeout))
 			ended, err := kernel.Run(ctx, in.Code, timeout, output)
 			result := &remoteResult{Result: proc.Result{
 				ExitCode: ended.ExitCode, TimedOut: ended.TimedOut, Stopped: ended.Stopped,
-				Stdout: stdout.String(), Stderr: stderr.String(), Truncated: stdout.dropped+stderr.dropped > 0,
+				Stdout: stdout.String(), Stderr: stderr.String(), Truncated: stdout.Dropped()+stderr.Dropped() > 0,
 			}}
 			if ended.KernelLeft {
 				result.Note = "The kernel could not be deleted, and may still be on the server."
@@ -92,25 +91,4 @@ func pictureSaver(ctx context.Context, space *workspace.Workspace, output io.Wri
 			_, _ = fmt.Fprintf(output, "[saved %s]\n", path)
 		}
 	}
-}
-
-// ends keeps the start and the end of a stream, as a child process's result does.
-type ends struct {
-	kept    []byte
-	dropped int
-}
-
-func (e *ends) Write(p []byte) (int, error) {
-	e.kept = append(e.kept, p...)
-	if over := len(e.kept) - maxOutput; over > 0 {
-		e.kept, e.dropped = append(e.kept[:maxOutput/2], e.kept[maxOutput/2+over:]...), e.dropped+over
-	}
-	return len(p), nil
-}
-
-func (e *ends) String() string {
-	if e.dropped == 0 {
-		return string(e.kept)
-	}
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", e.kept[:maxOutput/2], e.dropped, e.kept[maxOutput/2:]), "\uFFFD")
 }

@@ -13,17 +13,11 @@ import (
 // maxCommand stays under Linux's limit for one argument.
 const maxCommand = 100 << 10
 
-var (
-	// reachesAround finds the programs that would act on the phone or on Joey without a card of their own.
-	reachesAround = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`termux-|(^|[^\w.-])(joey|rish|adb)($|[^\w./])`)
-	})
-	// codeRunner finds the programs, besides wrappers and interpreters, that run whatever files or words they are given.
-	codeRunner = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(eval|trap|find|script|pip[\d.]*|uvx?|pytest|deno|npm|npx|yarn|pnpm|rake|` +
-			`[gm]?awk|sed|make|cmake|just|go|cargo|java|gradle|mvn|Rscript|tclsh)$`)
-	})
-)
+// codeRunner finds the programs, besides wrappers and interpreters, that run whatever files or words they are given.
+var codeRunner = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(eval|trap|find|script|pip[\d.]*|uvx?|pytest|deno|npm|npx|yarn|pnpm|rake|` +
+		`[gm]?awk|sed|make|cmake|just|go|cargo|java|gradle|mvn|Rscript|tclsh)$`)
+})
 
 // trim drops the blanks that mean nothing to the shell.
 func trim(command string) string { return strings.Trim(command, " \t\n") }
@@ -52,12 +46,12 @@ func (s script) pin(space *workspace.Workspace) (codeHash string, alwaysAsk bool
 	names, globs := s.names()
 	runsCode := s.setsLoader || slices.ContainsFunc(s.commands, command.runsCode)
 	switch {
-	case slices.ContainsFunc(s.commands, command.hidden) || slices.ContainsFunc(names, reachesAround().MatchString):
+	case slices.ContainsFunc(s.commands, command.hidden) || slices.ContainsFunc(names, workspace.ReachesAround):
 		return "", true
 	case runsCode && slices.ContainsFunc(s.words, func(w word) bool { return w.hidden }):
 		return "", true
 	case runsCode:
-		code, err := space.Code(names, globs, reachesAround())
+		code, err := space.Code(names, globs)
 		return code.Hash, err != nil || code.Matches
 	case slices.ContainsFunc(s.commands, command.isGit):
 		hash, err := space.GitSetup()

@@ -140,7 +140,7 @@ func leavesWorkspace(text string, dirs []string, space *workspace.Workspace) boo
 // checkAllow keeps the owner from storing an allow that could never hold, and pins one for git.
 func checkAllow(pattern string, regex bool, space *workspace.Workspace) (codeHash string, err error) {
 	never := func(c tool.Command) bool { return c.Obstacle == tool.RunsAnything || c.Obstacle == tool.NotPlain }
-	if !regex && (reachesAround().MatchString(pattern) || slices.ContainsFunc(read(pattern, space.Dir).forRules(space.Dir, space), never)) {
+	if !regex && (workspace.ReachesAround(pattern) || slices.ContainsFunc(read(pattern, space.Dir).forRules(space.Dir, space), never)) {
 		return "", &fault.Error{
 			Kind:    fault.Invalid,
 			Code:    "rule_cannot_allow",
