@@ -1,5 +1,46 @@
 import { expect } from "@playwright/test";
+import { at, enter, put, repository } from "./files";
 import { button, desktop, inspect, say, settled, test } from "./rig";
+
+async function tourWorkspace(page, daemon) {
+  put(daemon, {
+    "notes/week.txt": "Monday: Dentist\n",
+    "fizzbuzz.py":
+      '# Counts to 15.\nfor n in range(1, 16):\n    print("Fizz" * (n % 3 == 0) + "Buzz" * (n % 5 == 0) or n)\n',
+    "Plan for the garden, with everything that is still to be bought.md":
+      "# Garden\n\nWhat to do **this spring**.\n\n- [x] Dig\n- [ ] Sow\n\n```sh\npython water.py\n```\n",
+    "spending.csv": 'Date,What,Amount\n2026-03-01,"Bread, milk",4.20\n2026-03-02,Plumber,120.00\n',
+  });
+  const { id } = await daemon.api("POST", "/api/snapshots", { name: "Before the garden" });
+  put(daemon, { "notes/week.txt": "Monday: Dentist\nFriday: Plumber\n" });
+  repository(daemon, "garden");
+  await enter(page, daemon);
+  await expect(page.locator(".quota")).toBeVisible();
+  await inspect(page, "files");
+  await page.getByRole("checkbox", { name: "fizzbuzz.py" }).check();
+  await inspect(page, "selected");
+  await page.getByRole("link", { name: "Plan for the garden" }).click();
+  await expect(page.locator(".document .code")).toBeVisible();
+  await inspect(page, "document");
+
+  const landmarks = {
+    table: [at("spending.csv"), "td"],
+    code: [at("fizzbuzz.py"), ".hljs-keyword"],
+    editor: [`${at("fizzbuzz.py")}&edit`, ".editor"],
+    snapshots: ["/snapshots", ".group a"],
+    snapshot: [`/snapshots/${id}`, ".change"],
+    repositories: ["/git", ".group a"],
+    repository: [`/git${at("garden")}`, ".commits li"],
+  };
+  for (const [name, [place, landmark]] of Object.entries(landmarks)) {
+    await page.goto(`${daemon.url}/#/workspace${place}`);
+    await expect(page.locator(landmark).first()).toBeVisible();
+    await inspect(page, name);
+  }
+  await page.getByRole("button", { name: "water.py" }).click();
+  await expect(page.locator(".diff")).toBeVisible();
+  await inspect(page, "diff");
+}
 
 for (const [size, options] of Object.entries({ phone: {}, desktop })) {
   for (const colorScheme of ["light", "dark"]) {
@@ -58,12 +99,16 @@ for (const [size, options] of Object.entries({ phone: {}, desktop })) {
           await inspect(page, part);
         }
       });
+
+      test("every screen of the workspace", ({ page, daemon }) => tourWorkspace(page, daemon));
     });
   }
 }
 
 test.describe("chinese", () => {
   test.use({ locale: "zh-CN" });
+
+  test("every screen of the workspace", ({ page, daemon }) => tourWorkspace(page, daemon));
 
   test("the page follows the browser's language until the owner picks one", async ({ page, daemon }) => {
     await page.goto(daemon.link);

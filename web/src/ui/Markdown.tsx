@@ -8,11 +8,10 @@ import "./markdown.css";
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 const marked = new Marked({
-  breaks: true,
   renderer: {
     // Markup from a model stays text, and a picture becomes a link: loading it would tell its host.
     html: ({ text }) => escaped(text),
-    image: ({ href, text }) => `<a href="${escaped(href)}">${escaped(text || href)}</a>`,
+    image: ({ href, text }) => `<a href="${escaped(href)}" data-picture>${escaped(text || href)}</a>`,
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
   },
 });
@@ -24,6 +23,13 @@ const allowed = {
   ADD_URI_SAFE_ATTR: ["start", "align"],
   ALLOWED_URI_REGEXP: /^(https?:|mailto:|tel:)/i,
 };
+
+// A link to a file leads nowhere, unless whoever shows the text knows the file's folder.
+DOMPurify.addHook("beforeSanitizeAttributes", (node) => {
+  if (!(node instanceof HTMLAnchorElement)) return;
+  const target = node.getAttribute("href") ?? "";
+  if (/^(?!\/\/|#)[^:]+$/.test(target)) node.dataset.file = target;
+});
 
 DOMPurify.addHook("afterSanitizeAttributes", (node) => {
   if (node instanceof HTMLAnchorElement) Object.assign(node, { target: "_blank", rel: "noreferrer", title: node.href });
@@ -64,10 +70,23 @@ function useThrottled(value: string): string {
   return shown;
 }
 
+interface Props {
+  text: string;
+  messageId?: string;
+  /** Joins the lines of a paragraph, which in a file are often wrapped by hand. */
+  reflow?: boolean;
+}
+
 /** Renders block by block, so that a growing answer redraws only its last one. */
-export function Markdown({ text, messageId }: { text: string; messageId?: string }) {
+export function Markdown({ text, messageId, reflow }: Props) {
   const shown = useThrottled(text);
-  const blocks = useMemo(() => marked.lexer(shown).filter(({ type }) => type !== "space" && type !== "def"), [shown]);
+  const blocks = useMemo(
+    () =>
+      marked
+        .lexer(shown, { ...marked.defaults, breaks: !reflow })
+        .filter(({ type }) => type !== "space" && type !== "def"),
+    [shown],
+  );
   return (
     <div class="markdown" data-message={messageId}>
       {blocks.map((token, index) =>

@@ -2,3 +2,10 @@ export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/")
 
 /** The files that the daemon shows to a model as pictures. */
 export const isPicture = (name: string): boolean => /\.(jpe?g|jpe|jfif|png|gif|webp|hei[cf])$/i.test(name);
+
+/** The workspace itself is ".". */
+export const folderOf = (path: string): string => (path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".");
+
+export const inside = (folder: string, path: string): string => (folder === "." ? path : `${folder}/${path}`);
+
+export const extensionOf = (path: string): string => /[^/]\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";

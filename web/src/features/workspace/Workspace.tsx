@@ -1,9 +1,16 @@
 import { AppWindow, FolderOpen, GitBranch, History, type LucideIcon, SquareTerminal } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { useEffect } from "preact/hooks";
 import { Screen } from "../../ui/controls";
 import { type Phrase, t } from "../../ui/i18n";
 import { lazy } from "../../ui/lazy";
 import { route } from "../../ui/route";
+import { followChanges } from "./changes";
+import { Files } from "./files/Files";
+import { TransferList } from "./files/TransferList";
+import { Git } from "./git/Git";
+import { dismiss, Notice } from "./Notice";
+import { Snapshots } from "./snapshots/Snapshots";
 import "./workspace.css";
 
 const Projects = lazy(async () => (await import("./projects/Projects")).Projects, "part");
@@ -24,15 +31,15 @@ interface Part {
 }
 
 const parts: [Part, ...Part[]] = [
-  { name: "", title: "Files", hint: "Browse, edit and upload", icon: FolderOpen, view: titled("Files", () => null) },
+  { name: "", title: "Files", hint: "Browse, edit and upload", icon: FolderOpen, view: Files },
   {
     name: "snapshots",
     title: "Snapshots",
     hint: "Go back to how it was",
     icon: History,
-    view: titled("Snapshots", () => null),
+    view: Snapshots,
   },
-  { name: "git", title: "Git", hint: "Changes and commits", icon: GitBranch, view: titled("Git", () => null) },
+  { name: "git", title: "Git", hint: "Changes and commits", icon: GitBranch, view: Git },
   { name: "projects", title: "Projects", hint: "Run and serve", icon: AppWindow, view: titled("Projects", Projects) },
   {
     name: "commands",
@@ -46,6 +53,8 @@ const parts: [Part, ...Part[]] = [
 /** The parts are a list at the side on a desktop, and a strip at the top on a phone. */
 export function Workspace() {
   const shown = parts.find(({ name }) => name === route.value[1]) ?? parts[0];
+  useEffect(followChanges, []);
+  useEffect(() => dismiss, []);
   return (
     <div class="workspace">
       <section class="side">
@@ -69,7 +78,11 @@ export function Workspace() {
           ))}
         </nav>
       </section>
-      <shown.view />
+      <div class="part">
+        <shown.view />
+        <TransferList />
+        <Notice />
+      </div>
     </div>
   );
 }

@@ -1,0 +1,310 @@
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { at, enter, entry, link, names, pathIn, put, read } from "./files";
+import { converse, useScript } from "./model";
+import { button, inspect, test } from "./rig";
+
+test.use({ serviceWorkers: "block" });
+
+const tick = (page, name) => page.getByRole("checkbox", { name: `Select ${name}`, exact: true }).check();
+const file = (name, words) => ({ name, mimeType: "text/plain", buffer: Buffer.from(words) });
+const png = readFileSync(join(import.meta.dirname, "../public/icon-192.png"));
+
+async function name(page, text) {
+  await page.getByRole("dialog").getByLabel("Name").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+async function downloaded(page, tap) {
+  const [download] = await Promise.all([page.waitForEvent("download"), tap.click()]);
+  return [download.suggestedFilename(), readFileSync(await download.path(), "latin1")];
+}
+
+test.describe("files", () => {
+  test("folders are walked, sorted and searched, and Back retraces it", async ({ page, daemon }) => {
+    const odd = "<b>50% & more?#.txt";
+    await enter(page, daemon);
+    await expect(page.getByText("Nothing here yet")).toBeVisible();
+    await inspect(page, "empty");
+    put(daemon, { "a.txt": "x", "big.txt": "x".repeat(5000), [`v1.0/笔记/${odd}`]: "one\nbuy <i>oat milk</i>\n" });
+    await page.reload();
+    await expect(names(page)).toHaveText(["v1.0", "a.txt", "big.txt"]);
+    await expect(page.locator(".quota")).toContainText(/5 kB of 2(\.1)? GB used/);
+    await button(page, "Size").click();
+    await expect(names(page)).toHaveText(["v1.0", "big.txt", "a.txt"]);
+
+    for (const step of ["v1.0", "笔记", odd]) await entry(page, step).click();
+    await expect(page.getByRole("heading", { name: odd })).toBeVisible();
+    await page.reload();
+    await expect(page.locator(".paper")).toHaveText("one\nbuy <i>oat milk</i>\n");
+    await page.goBack();
+    await expect(names(page)).toHaveText([odd]);
+    await link(page, "All files").click();
+
+    await page.getByRole("searchbox").fill("OAT m");
+    await expect(page.locator(".hits mark")).toHaveText("oat m");
+    await inspect(page, "hits");
+    await page.locator(".hits a").click();
+    await expect(page.locator(".paper mark")).toHaveText("buy <i>oat milk</i>");
+    await page.goBack();
+    await expect(page.getByRole("searchbox")).toHaveValue("OAT m");
+    await page.getByRole("searchbox").fill("big");
+    await expect(page.locator(".hits a")).toHaveText(["big.txt"]);
+    await page.getByRole("searchbox").fill("(nowhere");
+    await expect(page.getByText("No file here has these words")).toBeVisible();
+
+    await page.goto(`${daemon.url}/#/workspace${at("gone.txt")}`);
+    await expect(page.getByText("There is no gone.txt in the workspace.")).toBeVisible();
+    await page.goto(`${daemon.url}/#/workspace${at("../joey.db")}`);
+    await expect(page.getByRole("alert")).toContainText("outside the workspace");
+  });
+
+  test("a long folder comes in pages, and Back returns to the same place", async ({ page, daemon }) => {
+    put(daemon, Object.fromEntries(Array.from({ length: 250 }, (_, index) => [`${1000 + index}.txt`, "x"])));
+    await enter(page, daemon);
+    await expect(names(page)).toHaveCount(100);
+    await button(page, "Next page").click();
+    await expect(entry(page, "1100.txt")).toBeInViewport();
+    await entry(page, "1160.txt").click();
+    await expect(page.locator(".paper")).toHaveText("x");
+    await page.goBack();
+    await expect(entry(page, "1160.txt")).toBeInViewport();
+    await button(page, "Next page").click();
+    await expect(page.getByText("201–250 of 250")).toBeVisible();
+    await page.getByRole("checkbox", { name: "Select all" }).check();
+    await button(page, "Delete").click();
+    await expect(page.getByText("101–200 of 200")).toBeVisible();
+    expect(readdirSync(pathIn(daemon, "."))).toHaveLength(200);
+  });
+
+  test("a move, a rename and a delete happen at once, and are undone", async ({ page, daemon }) => {
+    put(daemon, { "a.txt": "A", "b.txt": "B" });
+    await enter(page, daemon);
+    await button(page, "New folder").click();
+    await name(page, "kept");
+    await expect(names(page)).toHaveText(["kept", "a.txt", "b.txt"]);
+    await tick(page, "a.txt");
+    await tick(page, "b.txt");
+    expect((await page.locator(".dock").boundingBox()).height).toBeLessThan(110);
+    await button(page, "Move").click();
+    await button(page, "kept").click();
+    await inspect(page, "move");
+    await button(page, "Move here").click();
+    await expect(names(page)).toHaveText(["kept"]);
+    expect(read(daemon, "kept/b.txt")).toBe("B");
+    await inspect(page, "moved");
+    await button(page, "Undo").click();
+    await expect(names(page)).toHaveText(["kept", "a.txt", "b.txt"]);
+    await inspect(page, "undone");
+
+    await tick(page, "a.txt");
+    await button(page, "Rename").click();
+    await name(page, "b.txt");
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("b.txt");
+    await inspect(page, "rename");
+    await name(page, "c.txt");
+    await entry(page, "c.txt").click();
+    await button(page, "Options").click();
+    await inspect(page, "options");
+    await button(page, "Delete").click();
+    await expect(names(page)).toHaveText(["kept", "b.txt"]);
+
+    put(daemon, { "c.txt": "later work" });
+    await button(page, "Undo").click();
+    await expect(page.getByRole("dialog")).toContainText("c.txt");
+    expect(read(daemon, "c.txt")).toBe("later work");
+    await button(page, "Replace them").click();
+    await expect.poll(() => read(daemon, "c.txt")).toBe("A");
+  });
+
+  test("files go up, can be stopped, replace nothing, and come down", async ({ page, daemon }) => {
+    await daemon.api("PATCH", "/api/settings", { workspace: { max_file_mb: 1 } });
+    put(daemon, { "in/a.txt": "first" });
+    await enter(page, daemon, at("in"));
+    await page.route("**/api/uploads?name=slow.txt*", () => {});
+    await page
+      .locator("input[type=file]")
+      .setInputFiles([file("huge.txt", "x".repeat(2 << 20)), file("slow.txt", "s"), file("a.txt", "second")]);
+    await expect(page.getByRole("alert")).toContainText("It is larger than 1 MB");
+    await expect(page.getByRole("progressbar", { name: "Uploading slow.txt" })).toBeVisible();
+    await inspect(page, "uploading");
+    await button(page, "Stop slow.txt").click();
+    await expect(page.locator(".notice")).toContainText("1 under a new name");
+    await button(page, "Remove huge.txt").click();
+
+    const dataTransfer = await page.evaluateHandle(() => {
+      const data = new DataTransfer();
+      data.items.add(new File(["by hand"], "dropped.txt"));
+      return data;
+    });
+    await page.dispatchEvent(".entries", "dragover", { dataTransfer });
+    await expect(page.getByText("Drop to upload here")).toBeVisible();
+    await inspect(page, "drop");
+    await page.dispatchEvent(".entries", "drop", { dataTransfer });
+    await expect(names(page)).toHaveCount(3);
+    const contents = readdirSync(pathIn(daemon, "in")).map((found) => read(daemon, `in/${found}`));
+    expect(contents.sort()).toEqual(["by hand", "first", "second"]);
+
+    await tick(page, "a.txt");
+    expect(await downloaded(page, button(page, "Download"))).toEqual(["a.txt", "first"]);
+    await link(page, "All files").click();
+    await tick(page, "in");
+    expect(await downloaded(page, button(page, "Download"))).toEqual([
+      "in.zip",
+      expect.stringMatching(/^PK.*dropped/s),
+    ]);
+  });
+
+  test("the list says when Joey is away, and recovers", async ({ page, daemon }) => {
+    put(daemon, { "notes/a.txt": "A" });
+    await enter(page, daemon);
+    await expect(names(page)).toHaveText(["notes"]);
+    await daemon.kill();
+    await entry(page, "notes").click();
+    await expect(page.getByRole("alert")).toContainText("Joey is not answering");
+    await inspect(page, "offline");
+    await daemon.start();
+    await expect(names(page)).toHaveText(["a.txt"]);
+  });
+});
+
+test("each kind of file is shown as what it is, and none runs or loads anything", async ({ page, daemon }) => {
+  const script = "<script>localStorage.ran = 1</script>";
+  put(daemon, {
+    "docs/read me.md": `# Plan\nOne\nline. ${script}\n\n![near](../图%201.png) ![far](http://127.0.0.1:9/a.png) [code](a.py)`,
+    "docs/a.py": "def twice(x):\n    return 2 * x\n",
+    "图 1.png": png,
+    "shape.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="80" height="40">${script}<circle r="30"/></svg>`,
+    "prices.csv": '\uFEFFitem;price\r\n"tea; <b>green</b>";1,50\r\n',
+    "long.tsv": `n\tsquare\n${"1\t1\n".repeat(900)}`,
+    "windows.txt": Buffer.from("\uFEFFhéllo\r\n", "utf16le"),
+    "large.log": "a line of the log\n".repeat(70_000),
+    "data.bin": Buffer.from([1, 0, 0, 2, 255]),
+    "broken.png": Buffer.from([1, 0, 0, 2, 255]),
+  });
+  const open = (path) => page.goto(`${daemon.url}/#/workspace${at(path)}`);
+  await enter(page, daemon, at("docs/read me.md"));
+  await expect(page.locator(".document p").first()).toHaveText(`One line. ${script}`);
+  await expect(page.locator(".document br")).toHaveCount(0);
+  await expect(page.locator(".document img")).toHaveJSProperty("naturalWidth", 192);
+  await expect(link(page, "far")).toHaveAttribute("href", "http://127.0.0.1:9/a.png");
+  await link(page, "code").click();
+  await expect(page.locator(".hljs-keyword")).toHaveText(["def", "return"]);
+
+  await open("shape.svg");
+  const shape = page.locator(".picture img");
+  await expect(shape).toHaveJSProperty("naturalWidth", 80);
+  await inspect(page, "svg");
+  const address = await shape.getAttribute("src");
+  await expect((await page.context().newPage()).goto(address)).rejects.toThrow("ERR_FILE_NOT_FOUND");
+  await page.bringToFront();
+  await page.getByRole("radio", { name: "Source" }).check();
+  await expect(page.locator(".paper")).toContainText(script);
+  expect(await page.evaluate(() => localStorage.ran)).toBeUndefined();
+
+  await open("prices.csv");
+  await expect(page.locator("th, td")).toHaveText(["item", "price", "tea; <b>green</b>", "1,50"]);
+  await open("long.tsv");
+  await expect(page.getByText("Only the first 500 rows and 2 columns are shown.")).toBeVisible();
+  await open("windows.txt");
+  await expect(page.locator(".paper")).toHaveText("héllo");
+  await open("large.log");
+  await expect(page.getByText("Only the start of this large file is shown.")).toBeVisible();
+  await expect(link(page, "Edit")).toHaveCount(0);
+  for (const binary of ["broken.png", "data.bin"]) {
+    await open(binary);
+    await expect(page.getByRole("heading", { name: binary })).toBeVisible();
+    await expect(page.getByText("This is a binary file")).toBeVisible();
+  }
+  await inspect(page, "binary");
+  expect(await downloaded(page, button(page, "Download"))).toEqual(["data.bin", "\x01\0\0\x02\xff"]);
+});
+
+test.describe("editor", () => {
+  const editor = (page) => page.locator(".editor");
+
+  test("a save keeps the file's line ends and mode, and is undone", async ({ page, daemon }) => {
+    put(daemon, { "list.txt": "\uFEFFtea\r\n" });
+    const { mode } = statSync(pathIn(daemon, "list.txt"));
+    await enter(page, daemon, at("list.txt"));
+    await link(page, "Edit").click();
+    await editor(page).fill("tea\nmilk\n");
+    await page.setViewportSize({ width: 360, height: 330 });
+    await expect(button(page, "Save")).toBeInViewport();
+    expect((await editor(page).boundingBox()).height).toBeGreaterThan(250);
+    await inspect(page, "keyboard");
+    await button(page, "Save").click();
+    await expect(page.getByText("Saved list.txt")).toBeVisible();
+    expect(read(daemon, "list.txt")).toBe("\uFEFFtea\r\nmilk\r\n");
+    expect(statSync(pathIn(daemon, "list.txt")).mode).toBe(mode);
+    await button(page, "Undo").click();
+    await expect(editor(page)).toHaveValue("tea\n");
+  });
+
+  test("a draft outlives Back, another tab, a reload and its file", async ({ page, daemon }) => {
+    await enter(page, daemon);
+    await button(page, "New file").click();
+    await name(page, "idea.md");
+    await editor(page).fill("a thought");
+    await page.goBack();
+    await link(page, "Chat").click();
+    await page.reload();
+    rmSync(pathIn(daemon, "idea.md"));
+    await link(page, "Workspace").click();
+    await expect(page.getByText("idea.md has unsaved changes.")).toBeVisible();
+    await inspect(page, "unsaved");
+    await link(page, "Go on editing").click();
+    await expect(editor(page)).toHaveValue("a thought");
+    await expect(page.getByRole("alert")).toContainText("moved or deleted");
+    await button(page, "Review").click();
+    await button(page, "Keep mine").click();
+    await expect(page.getByText("Saved idea.md")).toBeVisible();
+    expect(read(daemon, "idea.md")).toBe("a thought");
+    expect(await page.evaluate(() => localStorage["edit.idea.md"])).toBeUndefined();
+  });
+
+  test("a change that is found on saving loses neither version", async ({ page, daemon }) => {
+    put(daemon, { "plan.txt": "first" });
+    await enter(page, daemon, `${at("plan.txt")}&edit`);
+    await editor(page).fill("mine");
+    put(daemon, { "plan.txt": "the other one" });
+    await page.keyboard.press("Control+s");
+    await expect(page.getByRole("alert")).toContainText("changed meanwhile");
+    expect(read(daemon, "plan.txt")).toBe("the other one");
+    await inspect(page, "conflict");
+    await button(page, "Review").click();
+    await expect(page.locator(".version")).toHaveText("the other one");
+    await inspect(page, "versions");
+
+    await button(page, "Take the other").click();
+    await expect(editor(page)).toHaveValue("the other one");
+    await button(page, "Undo").click();
+    await expect(editor(page)).toHaveValue("mine");
+    await button(page, "Review").click();
+    await button(page, "Keep mine").click();
+    await expect(page.getByText("Saved plan.txt")).toBeVisible();
+    expect(read(daemon, "plan.txt")).toBe("mine");
+    await button(page, "Undo").click();
+    await expect.poll(() => read(daemon, "plan.txt")).toBe("the other one");
+  });
+
+  test.describe("with a model", () => {
+    test.use({ flags: [] });
+
+    test("the list and the editor notice what the agent writes", async ({ page, daemon }) => {
+      const write = (content) => [["file_write", { path: "plan.txt", content }], "Done."];
+      await useScript(daemon, ...write("first"), ...write("second"));
+      await daemon.api("PATCH", "/api/settings", { permissions: { mode: "auto" } });
+      await enter(page, daemon);
+      await expect(page.getByText("Nothing here yet")).toBeVisible();
+      await converse(daemon, "Write a plan");
+      await entry(page, "plan.txt").click();
+      await link(page, "Edit").click();
+      await editor(page).fill("mine");
+      await converse(daemon, "Write it again");
+      await expect(page.getByRole("alert")).toContainText("changed meanwhile");
+      await expect(editor(page)).toHaveValue("mine");
+    });
+  });
+});
