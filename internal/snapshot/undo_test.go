@@ -85,6 +85,19 @@ func TestFolderStaysForFilesPutThereSince(t *testing.T) {
 	r.equal([]string{r.read("notes/a"), r.read("notes/deeper/b")}, []string{"(none)", "b"})
 }
 
+func TestReadOnlyFoldersGoAndComeBack(t *testing.T) {
+	r := newRig(t)
+	id, _ := r.call("turn", func() {
+		r.write("cache/module/file", "text")
+		r.must(os.Chmod(r.path("cache/module"), 0o555))
+		r.must(os.Chmod(r.path("cache"), 0o555))
+	})
+	made, undo := r.tree(), r.undoCall(id).Undo
+	r.equal(r.tree(), map[string]string{})
+	r.undoCall(undo)
+	r.equal(r.tree(), made)
+}
+
 func TestUndoWritesThroughNoLink(t *testing.T) {
 	r := newRig(t)
 	r.write("notes/a", "old")
