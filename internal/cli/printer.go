@@ -32,6 +32,7 @@ type printer struct {
 	asJSON    bool
 	midLine   bool
 	summaries map[string]string
+	output    liveOutput
 	// lastWords is the answer since the last call, or why there is none.
 	lastWords strings.Builder
 }
@@ -49,6 +50,7 @@ func (p *printer) print(kind string, data []byte) {
 		fmt.Println(string(data))
 		return
 	}
+	p.output.clear()
 	if kind == "text" {
 		text := plain(decode[session.Text](data).Text)
 		fmt.Print(text)
@@ -67,7 +69,10 @@ func (p *printer) print(kind string, data []byte) {
 			p.summaries = map[string]string{}
 		}
 		p.summaries[start.ID] = start.Summary
+	case "tool_output":
+		p.output.print(decode[session.ToolOutput](data).Text)
 	case "tool_result":
+		p.output = liveOutput{}
 		call := decode[session.ToolResult](data)
 		switch summary := p.summaries[call.ID]; {
 		case call.Result.Status == tool.OK:

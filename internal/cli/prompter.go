@@ -131,6 +131,9 @@ func cardText(card approval.Card) string {
 		for _, field := range call.Fields {
 			lines = append(lines, "  │ "+field.Name+": "+quoted.Replace(field.Value))
 		}
+		if call.Diff != "" {
+			lines = append(lines, "  │ "+quoted.Replace("diff:\n"+strings.TrimSuffix(call.Diff, "\n")))
+		}
 	}
 	for _, reason := range card.Reasons {
 		lines = append(lines, reason.Text)
