@@ -84,6 +84,7 @@ test("the mode, a tool's rule and a grant's limits reach the gate", async ({ pag
 
   await page.goto(`${daemon.url}/#/settings/tools`);
   await page.getByRole("button", { name: "Shell" }).click();
+  await expect(page.getByRole("button", { name: /^Other/ })).toHaveCount(0);
   await expect(page.getByRole("radiogroup", { name: "Run a shell command" }).getByRole("radio")).toHaveCount(3);
   await page.getByLabel(/Search \d+ tools/).fill("no such thing");
   await expect(page.getByText("No tool matches.")).toBeVisible();

@@ -83,7 +83,7 @@ export function ToolCard({ call, caption, undoing = { state: "kept" } }: Props) 
   const inputs = open ? factsOf(input).filter(({ name }) => !showDiffs || !TEXT_FIELDS.includes(name)) : [];
   const pictures = undoing.state === "undone" || (caption && !open) ? [] : picturesOf(name, changed);
   const showError = result?.error && !refusals[result.code ?? ""] && (open || !caption);
-  const showData = result?.data != null && (open || (!caption && !foldedAway.has(name)));
+  const showData = result?.data != null && (foldedAway.has(name) ? open && !showDiffs : open || !caption);
   return (
     <div class="tool-card" data-status={result?.status}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>

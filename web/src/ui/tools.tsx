@@ -43,7 +43,8 @@ export const fieldName = (name: string, tool?: string): string =>
   name.replaceAll("_", " ").replace(ABBREVIATIONS, (word) => word.toUpperCase());
 
 /** A value in the owner's language, where the field has a fixed few. */
-export const fieldValue = (name: string, value: string): string => translated(`value.${name}.${value}`) ?? value;
+export const fieldValue = (name: string, value: string): string =>
+  name === "path" && value === "." ? t("the workspace") : (translated(`value.${name}.${value}`) ?? value);
 
 /** The arguments that hold a file's text. */
 export const TEXT_FIELDS = ["content", "old", "new"];

@@ -73,7 +73,8 @@ export function Undo({ call, turn, label = t("Undo"), onChange, ...known }: Prop
         </button>
       )}
       <small role="status">
-        {undone && (last ? t("Undone. Files put back: {count}", { count: count(last.restored) }) : t("Undone"))}
+        {undone &&
+          (last ? t("Undone. Files put back: {count}", { count: count(last.restored) }) : t("File changes undone"))}
       </small>
       {last?.note && <p class="callout warn">{reworded(last.note)}</p>}
       <Failure error={action.error} show />

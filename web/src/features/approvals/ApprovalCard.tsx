@@ -74,6 +74,7 @@ export function ApprovalCard({ card }: { card: Card }) {
           <WholeCall
             key={call.id}
             tool={card.name}
+            summary={call.summary}
             fields={call.fields}
             diff={call.diff}
             danger={card.risk === "danger"}

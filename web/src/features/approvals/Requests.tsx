@@ -21,6 +21,11 @@ export function RequestsHere({ items }: Props) {
   useEffect(() => {
     if (matchMedia("(pointer: coarse)").matches) (document.activeElement as HTMLElement | null)?.blur();
     place.current?.scrollIntoView({ block: "start" });
+    // That can leave the transcript just short of its end, where it would not follow what the call then prints.
+    const scroller = place.current?.closest(".from-end");
+    return () => {
+      if (scroller && -scroller.scrollTop < scroller.clientHeight / 2) scroller.scrollTo({ top: 0 });
+    };
   }, [items[0]?.id]);
   return (
     <div ref={place}>

@@ -123,7 +123,10 @@ const Part = ({ title, hint, children }: { title: Phrase; hint?: Phrase; childre
 
 export const Workspace = () => (
   <>
-    <Part title="Folders beyond the workspace" hint="The file tools may reach these too. Reading there asks first.">
+    <Part
+      title="Folders beyond the workspace"
+      hint="The file tools may reach these too. Reading there asks first, except in Auto mode."
+    >
       <Roots />
     </Part>
     <Part title="Always closed" hint="Besides these, the file tools never open .ssh, .gnupg or Joey's own data.">

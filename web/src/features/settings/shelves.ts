@@ -11,8 +11,8 @@ const shelves: [Phrase, string[]][] = [
   ["Calendar and clock", ["calendar", "clock"]],
   ["Notifications", ["notify", "toast", "dialog"]],
   ["Location and sensors", ["location", "sensor"]],
-  ["Camera and microphone", ["camera", "microphone"]],
-  ["Speech", ["speech"]],
+  ["Camera and microphone", ["camera", "microphone", "image"]],
+  ["Speech", ["speech", "transcription"]],
   ["Sound and media", ["volume", "audio", "player", "media"]],
   ["Connections", ["wifi", "telephony", "bluetooth", "infrared"]],
   ["Screen, torch and vibration", ["brightness", "wallpaper", "torch", "vibration"]],
@@ -24,7 +24,7 @@ const shelves: [Phrase, string[]][] = [
   ["Python", ["python"]],
   ["Git", ["git"]],
   ["Projects", ["project"]],
-  ["Joey itself", ["agent", "doctor"]],
+  ["Joey itself", ["agent", "todo", "catalogue", "doctor"]],
 ];
 
 export const shelfOf = (tool: Tool): string =>

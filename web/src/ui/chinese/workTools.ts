@@ -58,7 +58,7 @@ export const workFields = {
   file: "文件",
   files: "文件",
   folder: "文件夹",
-  largest_file: "单个文件上限",
+  file_limit: "单个文件上限",
   other_folders: "其他文件夹",
   paths: "路径",
   cursor: "起始位置",

@@ -10,7 +10,7 @@ import { Photo, Recording } from "./media";
 import { Place } from "./Place";
 import { Calendar, Calls, Contacts, Notifications, Texts } from "./personal";
 import { Background, Backgrounds, Command, Process, Project, Projects } from "./programs";
-import { Cleared, Comparison, Hits, Kept, Layout, Occupancy, Snapshots } from "./workspace";
+import { Comparison, Hits, Kept, Layout, Occupancy, Snapshots } from "./workspace";
 import "./results.css";
 import "./work.css";
 
@@ -24,6 +24,7 @@ export const foldedAway = new Set([
   "file_edit",
   "file_move",
   "file_delete",
+  "temp_clear",
   "snapshot_delete",
   "git_init",
   "git_remote_set",
@@ -69,7 +70,6 @@ const views: Record<string, (data: never) => unknown> = {
   file_glob: Hits,
   file_grep: Hits,
   temp_list: Listing,
-  temp_clear: Cleared,
   workspace_info: Occupancy,
   workspace_describe: Layout,
   snapshot_create: (snapshot: Schemas["Snapshot"]) => <Snapshots items={[snapshot]} />,

@@ -73,10 +73,11 @@ interface Props extends Undoing {
 }
 
 function Which({ tool, changed, state, onOpen }: Props) {
+  if (state === "undone") return null;
   if (BOOKKEEPERS.includes(tool)) return <small>{t("Git's own records changed")}</small>;
   if (!onOpen) return null;
   const [first] = changed.paths;
-  if (first && changed.count === 1 && state !== "undone") return <FileLink path={first} />;
+  if (first && changed.count === 1) return <FileLink path={first} />;
   return (
     <button type="button" class="file-link" onClick={onOpen}>
       {t("Files changed: {count}", { count: count(changed.count) })}

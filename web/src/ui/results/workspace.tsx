@@ -15,8 +15,6 @@ interface Extent {
 
 const extent = ({ files, size }: Extent): string => `${t("Files: {count}", { count: count(files) })} · ${bytes(size)}`;
 
-export const Cleared = (cleared: Extent) => <small>{extent(cleared)}</small>;
-
 export function Hits({ items, truncated }: { items: Schemas["FileHit"][]; truncated?: boolean }) {
   return (
     <>
@@ -39,7 +37,7 @@ export const Occupancy = ({ dir, files, size, max_file, max_total, roots }: Sche
       folder: dir,
       files,
       size: t("{used} of {limit} used", { used: bytes(size), limit: bytes(max_total) }),
-      largest_file_bytes: max_file,
+      file_limit_bytes: max_file,
       ...(roots && { other_folders: roots }),
     }}
   />

@@ -22,6 +22,7 @@ function Call({ call, position }: { call: Schemas["PlanCall"]; position: number 
       </div>
       <WholeCall
         tool={call.name}
+        summary={call.summary}
         fields={call.problem ? factsOf(call.input) : call.fields}
         diff={call.diff}
         danger={call.risk === "danger"}
