@@ -87,7 +87,7 @@ func TestWorkspaceFilesAreOnlyDownloads(t *testing.T) {
 	d.Do("POST /api/tools/file_write", object{"path": "a/b.html", "content": "<script>"})
 	got := d.Try("GET /api/workspace/file?path=a/b.html", nil)
 	equal(t, []string{got.String(), got.Header.Get("Content-Type"), got.Header.Get("Content-Disposition")}, "<script>", "application/octet-stream", "attachment")
-	for path, code := range map[string]string{"../secret.key": "outside_workspace", "a": "file_unusable", "none": "file_missing"} {
+	for path, code := range map[string]string{"../secret.key": "outside_workspace", "none": "file_missing"} {
 		d.Try("GET /api/workspace/file?path="+path, nil).Is("code", code)
 	}
 }

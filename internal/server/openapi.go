@@ -1,7 +1,6 @@
 package server
 
 import (
-	"maps"
 	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -42,11 +41,13 @@ var eventKinds = []struct {
 	{event.Reset{}, "Events were missed. Load the state again."},
 }
 
-// describe adds the events, which no route's types reach, and encodes the document.
+// describe encodes every route, and the events, which no route's types reach.
 func (s *Server) describe() []byte {
-	document := s.api.OpenAPI()
-	// Routes validate against the live registry, so the events go into a copy.
-	registry := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	api := newAPI(&adapter{})
+	for _, add := range s.operations {
+		add(api)
+	}
+	registry := api.OpenAPI().Components.Schemas
 	union := &huma.Schema{}
 	for _, kind := range eventKinds {
 		schema := huma.SchemaFromType(registry, reflect.TypeOf(kind.body))
@@ -60,10 +61,6 @@ func (s *Server) describe() []byte {
 		schema.Required = append(schema.Required, "type")
 		union.OneOf = append(union.OneOf, schema)
 	}
-	maps.Copy(registry.Map(), document.Components.Schemas.Map())
 	registry.Map()["Event"] = union
-
-	whole, components := *document, *document.Components
-	whole.Components, components.Schemas = &components, registry
-	return tool.JSON(&whole)
+	return tool.JSON(api.OpenAPI())
 }

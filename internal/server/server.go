@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
 
 	"joey/internal/access"
@@ -68,30 +67,21 @@ type Options struct {
 // Server is the API and the page.
 type Server struct {
 	Options
-	mux     *chi.Mux
-	api     huma.API
-	started time.Time
+	mux *chi.Mux
+	// operations each add one route to an API.
+	operations []func(huma.API)
+	started    time.Time
 	// closing ends the requests that would otherwise wait for ever.
 	closing context.Context
 	close   context.CancelFunc
 	openAPI func() []byte
 }
 
-var configureHuma = sync.OnceFunc(func() {
-	huma.NewError, huma.DefaultArrayNullable = requestProblem, false
-})
-
 // New builds the routes.
 func New(options Options) *Server {
-	configureHuma()
 	s := &Server{Options: options, mux: chi.NewMux(), started: time.Now()}
 	s.closing, s.close = context.WithCancel(context.Background())
 
-	settings := huma.DefaultConfig("Joey", "1")
-	settings.OpenAPIPath, settings.DocsPath, settings.SchemasPath, settings.CreateHooks = "", "", "", nil
-	settings.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
-	settings.Security = []map[string][]string{{"token": {}}}
-	s.api = humachi.New(s.mux, settings)
 	s.openAPI = sync.OnceValue(s.describe)
 
 	s.chatRoutes()

@@ -55,11 +55,9 @@ func (s *Server) toolRoutes() {
 		return list, nil
 	})
 
-	route(s, "POST /api/tools/{name}", "Run a tool through the gate, and wait for its result", s.runTool)
 	// The registry validates the arguments, and a tool without any needs no body.
-	*s.api.OpenAPI().Paths["/api/tools/{name}"].Post.RequestBody = huma.RequestBody{
-		Content: map[string]*huma.MediaType{"application/json": {Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true}}},
-	}
+	route(s, "POST /api/tools/{name}", "Run a tool through the gate, and wait for its result", s.runTool,
+		takes("application/json", &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true}))
 
 	command(s, "PUT /api/tools/{name}/rule", "Always allow, ask or deny a tool", func(ctx context.Context, in *ruleInput) error {
 		t, err := s.Tools.Find(in.Name)

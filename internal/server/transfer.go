@@ -41,10 +41,7 @@ func (s *Server) transferRoutes() {
 		defer s.Working()()
 		path, err := s.Workspace.Add(ctx, folder, in.Name, in.body, session.Attached)
 		return Upload{path}, err
-	})
-	s.api.OpenAPI().Paths[uploadPath].Post.RequestBody = &huma.RequestBody{
-		Content: map[string]*huma.MediaType{"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
-	}
+	}, takes("application/octet-stream", &huma.Schema{Type: huma.TypeString, Format: "binary"}))
 }
 
 // asAttachment never lets a browser run a file, whatever it holds.

@@ -29,8 +29,8 @@ type index struct {
 	tools []*Tool
 	// weights maps a phrase to the weight that it has for each tool that has it.
 	weights map[string][]weighted
-	// meant maps a mistyped keyword to the keyword.
-	meant map[string]string
+	// keywords are those of one word, which a query may have mistyped.
+	keywords []string
 }
 
 type weighted struct {
@@ -39,7 +39,7 @@ type weighted struct {
 }
 
 func newIndex(tools []*Tool) *index {
-	x := &index{tools: tools, weights: map[string][]weighted{}, meant: map[string]string{}}
+	x := &index{tools: tools, weights: map[string][]weighted{}}
 	for _, t := range tools {
 		for _, word := range split(t.Title + " " + t.Doc) {
 			if !english.IsStopWord(word) && word != anyNumber {
@@ -70,19 +70,26 @@ func (x *index) add(t *Tool, weight float64, words ...string) {
 	phrase := strings.Join(stems(words), " ")
 	x.weights[phrase] = append(slices.DeleteFunc(x.weights[phrase], func(w weighted) bool { return w.tool == t }), weighted{t, weight})
 	if len(words) == 1 && weight == keywordWeight {
-		for _, typed := range slips(words[0]) {
-			x.meant[typed] = words[0]
+		x.keywords = append(x.keywords, words[0])
+	}
+}
+
+// meant returns the keyword that a word is a slip of, or else the word.
+func (x *index) meant(word string) string {
+	for _, keyword := range slices.Backward(x.keywords) {
+		if lost := len(keyword) - len(word); (lost == 0 || lost == 1) && keyword[0] == word[0] && slices.Contains(slips(keyword), word) {
+			return keyword
 		}
 	}
+	return word
 }
 
 // terms returns the phrases of a query, with its slips mended.
 func (x *index) terms(query string) []string {
 	words := split(query)
 	for i, word := range words {
-		words[i] = stem(word)
-		if meant, slipped := x.meant[word]; slipped && x.weights[words[i]] == nil {
-			words[i] = stem(meant)
+		if words[i] = stem(word); x.weights[words[i]] == nil {
+			words[i] = stem(x.meant(word))
 		}
 	}
 	return phrases(words)
