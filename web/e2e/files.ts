@@ -54,3 +54,9 @@ export function repository(daemon, folder) {
   write("ideas.txt", "mint\n");
   git("rm", "old.txt");
 }
+
+/** Answers a sheet that asks for a name. */
+export async function name(page, text) {
+  await page.getByRole("dialog").getByLabel("Name").fill(text);
+  await page.keyboard.press("Enter");
+}

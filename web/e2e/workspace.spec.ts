@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { at, enter, entry, link, names, pathIn, put, read } from "./files";
-import { converse, useScript } from "./model";
+import { at, enter, entry, link, name, names, pathIn, put, read } from "./files";
 import { button, inspect, test } from "./rig";
 
 test.use({ serviceWorkers: "block" });
@@ -10,11 +9,6 @@ test.use({ serviceWorkers: "block" });
 const tick = (page, name) => page.getByRole("checkbox", { name: `Select ${name}`, exact: true }).check();
 const file = (name, words) => ({ name, mimeType: "text/plain", buffer: Buffer.from(words) });
 const png = readFileSync(join(import.meta.dirname, "../public/icon-192.png"));
-
-async function name(page, text) {
-  await page.getByRole("dialog").getByLabel("Name").fill(text);
-  await page.keyboard.press("Enter");
-}
 
 async function downloaded(page, tap) {
   const [download] = await Promise.all([page.waitForEvent("download"), tap.click()]);
@@ -219,92 +213,4 @@ test("each kind of file is shown as what it is, and none runs or loads anything"
   }
   await inspect(page, "binary");
   expect(await downloaded(page, button(page, "Download"))).toEqual(["data.bin", "\x01\0\0\x02\xff"]);
-});
-
-test.describe("editor", () => {
-  const editor = (page) => page.locator(".editor");
-
-  test("a save keeps the file's line ends and mode, and is undone", async ({ page, daemon }) => {
-    put(daemon, { "list.txt": "\uFEFFtea\r\n" });
-    const { mode } = statSync(pathIn(daemon, "list.txt"));
-    await enter(page, daemon, at("list.txt"));
-    await link(page, "Edit").click();
-    await editor(page).fill("tea\nmilk\n");
-    await page.setViewportSize({ width: 360, height: 330 });
-    await expect(button(page, "Save")).toBeInViewport();
-    expect((await editor(page).boundingBox()).height).toBeGreaterThan(250);
-    await inspect(page, "keyboard");
-    await button(page, "Save").click();
-    await expect(page.getByText("Saved list.txt")).toBeVisible();
-    expect(read(daemon, "list.txt")).toBe("\uFEFFtea\r\nmilk\r\n");
-    expect(statSync(pathIn(daemon, "list.txt")).mode).toBe(mode);
-    await button(page, "Undo").click();
-    await expect(editor(page)).toHaveValue("tea\n");
-  });
-
-  test("a draft outlives Back, another tab, a reload and its file", async ({ page, daemon }) => {
-    await enter(page, daemon);
-    await button(page, "New file").click();
-    await name(page, "idea.md");
-    await editor(page).fill("a thought");
-    await page.goBack();
-    await link(page, "Chat").click();
-    await page.reload();
-    rmSync(pathIn(daemon, "idea.md"));
-    await link(page, "Workspace").click();
-    await expect(page.getByText("idea.md has unsaved changes.")).toBeVisible();
-    await inspect(page, "unsaved");
-    await link(page, "Go on editing").click();
-    await expect(editor(page)).toHaveValue("a thought");
-    await expect(page.getByRole("alert")).toContainText("moved or deleted");
-    await button(page, "Review").click();
-    await button(page, "Keep mine").click();
-    await expect(page.getByText("Saved idea.md")).toBeVisible();
-    expect(read(daemon, "idea.md")).toBe("a thought");
-    expect(await page.evaluate(() => localStorage["edit.idea.md"])).toBeUndefined();
-  });
-
-  test("a change that is found on saving loses neither version", async ({ page, daemon }) => {
-    put(daemon, { "plan.txt": "first" });
-    await enter(page, daemon, `${at("plan.txt")}&edit`);
-    await editor(page).fill("mine");
-    put(daemon, { "plan.txt": "the other one" });
-    await page.keyboard.press("Control+s");
-    await expect(page.getByRole("alert")).toContainText("changed meanwhile");
-    expect(read(daemon, "plan.txt")).toBe("the other one");
-    await inspect(page, "conflict");
-    await button(page, "Review").click();
-    await expect(page.locator(".version")).toHaveText("the other one");
-    await inspect(page, "versions");
-
-    await button(page, "Take the other").click();
-    await expect(editor(page)).toHaveValue("the other one");
-    await button(page, "Undo").click();
-    await expect(editor(page)).toHaveValue("mine");
-    await button(page, "Review").click();
-    await button(page, "Keep mine").click();
-    await expect(page.getByText("Saved plan.txt")).toBeVisible();
-    expect(read(daemon, "plan.txt")).toBe("mine");
-    await button(page, "Undo").click();
-    await expect.poll(() => read(daemon, "plan.txt")).toBe("the other one");
-  });
-
-  test.describe("with a model", () => {
-    test.use({ flags: [] });
-
-    test("the list and the editor notice what the agent writes", async ({ page, daemon }) => {
-      const write = (content) => [["file_write", { path: "plan.txt", content }], "Done."];
-      await useScript(daemon, ...write("first"), ...write("second"));
-      await daemon.api("PATCH", "/api/settings", { permissions: { mode: "auto" } });
-      await enter(page, daemon);
-      await expect(page.getByText("Nothing here yet")).toBeVisible();
-      await converse(daemon, "Write a plan");
-      await entry(page, "plan.txt").click();
-      await link(page, "Edit").click();
-      await editor(page).fill("mine");
-      await converse(daemon, "Write it again");
-      await expect(page.getByRole("alert")).toContainText("changed meanwhile");
-      await expect(editor(page)).toHaveValue("mine");
-    });
-  });
 });

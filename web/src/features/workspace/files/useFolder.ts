@@ -42,11 +42,12 @@ export function useFolder(source: Source, path: string) {
     // The first tap puts the largest, or the newest, first.
     order.value = { sort, descending: sort === order.value.sort ? !order.value.descending : sort !== "name" };
     localStorage.setItem("order", JSON.stringify(order.value));
-    for (const other of visits.values()) other.cursors = [];
+    for (const other of visits.values()) Object.assign(other, { cursors: [], top: 0 });
     turnTo([]);
   }
   function onScroll() {
-    visit.top = scroller.current?.scrollTop ?? 0;
+    // The page that is being left may still be moving.
+    if (load.data?.cursors === visit.cursors) visit.top = scroller.current?.scrollTop ?? 0;
   }
   return { load, turnTo, sortBy, scrolling: { ref: scroller, onScroll } };
 }

@@ -54,7 +54,7 @@ function List() {
             <Group title={t("Kept until you delete them")} items={items.filter(({ automatic }) => !automatic)} />
             <Group
               title={t("Automatic")}
-              hint={t("Taken before code runs. The oldest go when room runs out.")}
+              hint={t("The oldest go as new ones come.")}
               items={items.filter(({ automatic }) => automatic)}
             />
             <ShowMore onClick={more} />

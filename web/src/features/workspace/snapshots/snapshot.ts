@@ -16,7 +16,7 @@ export async function findSnapshot(id: string, cursor?: string): Promise<Snapsho
   return items.find((item) => item.id === id) ?? (next ? findSnapshot(id, next) : null);
 }
 
-export const titleOf = ({ name, automatic }: Snapshot): string => (automatic ? reworded(name) : name) || t("Snapshot");
+export const titleOf = ({ name, automatic }: Snapshot): string => name || t(automatic ? "Before code ran" : "Snapshot");
 
 export const describe = ({ created_at, files, size }: Snapshot): string =>
   [moment(created_at), t("Files: {count}", { count: count(files) }), bytes(size)].join(" · ");
