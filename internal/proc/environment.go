@@ -22,6 +22,11 @@ var inherited = []string{
 	"RISH_APPLICATION_ID=",
 }
 
+// Inherits reports whether a child is given a variable of this name.
+func Inherits(name string) bool {
+	return name == "PATH" || slices.ContainsFunc(environment(), func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+}
+
 func environment() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return !slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })

@@ -49,11 +49,32 @@ func afterOptions(words []word, valued string) []word {
 		if words = words[1:]; option == "--" {
 			break
 		}
-		if len(words) > 0 && slices.Contains(strings.Fields(valued), option) {
+		if len(words) > 0 && takesNext(option, valued) {
 			words = words[1:]
 		}
 	}
 	return words
+}
+
+// takesNext is true of -o, and of -euo, but not of -oL, which holds its value.
+func takesNext(option, valued string) bool {
+	if strings.HasPrefix(option, "--") {
+		return slices.Contains(strings.Fields(valued), option)
+	}
+	return letters(option, valued) == option[1:] && slices.Contains(strings.Fields(valued), "-"+option[len(option)-1:])
+}
+
+// letters returns a run of one-letter options, up to the first that takes a value. Any other word has none.
+func letters(text, valued string) string {
+	run, found := strings.CutPrefix(text, "-")
+	if !found || strings.HasPrefix(run, "-") {
+		return ""
+	}
+	options := strings.Fields(valued)
+	if i := strings.IndexFunc(run, func(r rune) bool { return slices.Contains(options, "-"+string(r)) }); i >= 0 {
+		return run[:i+1]
+	}
+	return run
 }
 
 // valueOf returns the value of an option, whether it is joined to it or follows it.
@@ -76,8 +97,8 @@ func has(words []word, texts ...string) bool {
 }
 
 // isShortOption reports whether a word is a run of one-letter options with one of these in it.
-func isShortOption(w word, letters string) bool {
-	return strings.HasPrefix(w.text, "-") && !strings.HasPrefix(w.text, "--") && strings.ContainsAny(w.text, letters)
+func isShortOption(w word, wanted string) bool {
+	return strings.ContainsAny(letters(w.text, ""), wanted)
 }
 
 // follow works out what a command does to the commands after it, and what it runs.
@@ -92,15 +113,25 @@ func (r *reader) follow(c command) {
 			target = hiddenWord
 		}
 		r.dir = from(r.dir, target.pattern)
-	case "export", "readonly", "local":
+	case "popd":
+		r.dir = unknown
+	case "export", "readonly", "local", "declare", "typeset":
 		r.assignments(afterOptions(arguments, ""))
+	case "read":
+		for _, name := range arguments {
+			r.set(name.text, hiddenWord)
+		}
+	case "[", "test":
+		r.unsure = r.unsure || slices.ContainsFunc(arguments, func(w word) bool { return w.hidden && w.text == "" })
 	case "alias":
 		r.unseen()
 	case "eval":
 		r.code(arguments...)
 	case "trap":
 		if operands := afterOptions(arguments, ""); len(operands) > 1 {
+			dir := r.dir
 			r.code(operands[0])
+			r.dir = dir
 		}
 	case "find":
 		r.find(arguments)
@@ -209,7 +240,7 @@ func interpreterOf(program string) (interpreter, bool) {
 	case "node", "nodejs", "bun":
 		return interpreter{inline: "ep", valued: "-r --require"}, true
 	case "perl", "ruby", "lua":
-		return interpreter{inline: "eE", valued: "-I"}, true
+		return interpreter{inline: "eE", valued: "-I -M -r"}, true
 	case "php":
 		return interpreter{inline: "rR", valued: "-d"}, true
 	}
@@ -219,13 +250,14 @@ func interpreterOf(program string) (interpreter, bool) {
 func (r *reader) interpret(language interpreter, c command) {
 	operands := afterOptions(c.words[1:], language.valued)
 	options := c.words[1 : len(c.words)-len(operands)]
-	given := func(letters string) bool {
-		return slices.ContainsFunc(options, func(w word) bool { return isShortOption(w, letters) })
+	given := func(wanted string) bool {
+		return slices.ContainsFunc(options, func(w word) bool { return strings.ContainsAny(letters(w.text, language.valued), wanted) })
 	}
 	inline := given(language.inline) || has(options, "--eval", "--print")
 	fromInput := !inline && (len(operands) == 0 || has(options, "-") || language.shell && given("s") ||
 		has(operands[:1], "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"))
-	r.runsDownload = r.runsDownload || fromInput && c.input.downloaded || !fromInput && len(operands) > 0 && operands[0].downloaded
+	r.runsDownload = r.runsDownload || fromInput && c.input.downloaded ||
+		!fromInput && len(operands) > 0 && (inline && operands[0].downloaded || operands[0].isDownload())
 	if !language.shell {
 		return
 	}
@@ -239,7 +271,7 @@ func (r *reader) interpret(language interpreter, c command) {
 	case fromInput && c.input.piped:
 		r.unseen()
 	default:
-		r.sourced = true
+		r.unsure = true
 	}
 	r.dir, r.input = dir, c.input
 }

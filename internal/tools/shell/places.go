@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -43,13 +44,19 @@ func segments(absolute string) []string {
 
 // realPath follows the links in a path, as far as it exists.
 func realPath(absolute string) string {
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
+	found, names := "/", strings.Split(absolute, "/")
+	for i, name := range names {
+		next := filepath.Join(found, name)
+		info, err := os.Lstat(next)
+		if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			next, err = filepath.EvalSymlinks(next)
+		}
+		if err != nil {
+			return filepath.Join(found, strings.Join(names[i:], "/"))
+		}
+		found = next
 	}
-	if parent := filepath.Dir(absolute); parent != absolute && len(absolute) < maxValue {
-		return filepath.Join(realPath(parent), filepath.Base(absolute))
-	}
-	return absolute
+	return found
 }
 
 // lostWith reports whether deleting all that a pattern names, from the folder dir, would take one of the places.

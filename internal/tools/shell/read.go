@@ -66,14 +66,14 @@ type reader struct {
 	// downloads counts the downloaders so far.
 	downloads int
 	variables map[string]word
-	// mentioned are the names in the source; sourced means that a file may have set any other.
+	// mentioned are the names in the source. Unsure means that a file may have set any other, or a test guards against an empty one.
 	mentioned map[string]bool
-	sourced   bool
+	unsure    bool
 }
 
 // read parses a command line that starts in the folder dir. It runs nothing.
 func read(source, dir string) script {
-	r := reader{source: source, dir: escape(dir), variables: map[string]word{}}
+	r := reader{source: source, dir: escape(dir), variables: map[string]word{"SHELL": literal("sh")}}
 	for name, value := range map[string]string{"HOME": os.Getenv("HOME"), "PREFIX": android.Prefix(), "EXTERNAL_STORAGE": "/sdcard"} {
 		r.variables[name] = word{text: "$" + name, pattern: escape(value)}
 	}
@@ -121,6 +121,13 @@ func (r *reader) walk(root syntax.Node) {
 			r.pipe(node)
 		case *syntax.CallExpr:
 			r.call(node)
+		case *syntax.Assign:
+			r.assign(node)
+		case *syntax.WordIter:
+			r.set(node.Name.Value, hiddenWord)
+			return true
+		case *syntax.FuncDecl:
+			r.function(node)
 		case *syntax.Word:
 			r.word(node)
 		case *syntax.Block, *syntax.IfClause, nil:
@@ -152,8 +159,7 @@ func (r *reader) redirect(node *syntax.Redirect) {
 		r.reads, r.input = append(r.reads, target), input{given: true, downloaded: target.downloaded}
 	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 		if node.Hdoc != nil {
-			target = word{}
-			r.parts(&target, node.Hdoc.Parts, nil)
+			target = r.parts(node.Hdoc.Parts, nil)
 			r.words = append(r.words, target)
 		}
 		r.input, r.elaborate = input{given: true, downloaded: target.downloaded, document: &target}, true
@@ -175,6 +181,15 @@ func (r *reader) subshell(statements []*syntax.Stmt) {
 	r.dir = dir
 }
 
+// function reads a body that may be called at any time, or never.
+func (r *reader) function(node *syntax.FuncDecl) {
+	dir := r.dir
+	r.walk(node.Body)
+	if r.elaborate = true; r.dir != dir {
+		r.dir = unknown
+	}
+}
+
 func (r *reader) pipe(node *syntax.BinaryCmd) {
 	before, downloads := r.input, r.downloads
 	r.subshell([]*syntax.Stmt{node.X})
@@ -189,13 +204,25 @@ func (r *reader) call(node *syntax.CallExpr) {
 		words[i] = r.word(argument)
 	}
 	for _, assignment := range node.Assigns {
-		var value word
-		if assignment.Value != nil {
-			value = r.word(assignment.Value)
-		}
-		r.set(assignment.Name.Value, value)
+		r.assign(assignment)
 	}
 	r.run(words)
+}
+
+func (r *reader) assign(node *syntax.Assign) {
+	var value word
+	if node.Value != nil {
+		value = r.word(node.Value)
+	}
+	if node.Array != nil {
+		r.walk(node.Array)
+	}
+	if node.Append || node.Array != nil {
+		value = hiddenWord
+	}
+	if !node.Naked {
+		r.set(node.Name.Value, value)
+	}
 }
 
 func (r *reader) set(name string, value word) {
@@ -217,7 +244,7 @@ func (r *reader) run(words []word) {
 	}
 	c := command{words: words, dir: r.dir, input: r.input}
 	r.commands = append(r.commands, c)
-	if r.runsDownload = r.runsDownload || words[0].downloaded; c.isOneOf(downloaders) {
+	if r.runsDownload = r.runsDownload || words[0].isDownload(); c.isOneOf(downloaders) {
 		r.downloads++
 	}
 	r.depth++

@@ -24,7 +24,7 @@ var (
 func (s script) refusal(workspaceDir string) error {
 	precious := sync.OnceValue(func() places { return preciousPlaces(workspaceDir) })
 	for _, c := range s.commands {
-		if c.isOneOf(" sudo su tsu tsudo doas pkexec ") {
+		if c.isOneOf(" sudo sudoedit su tsu tsudo doas pkexec ") {
 			return &fault.Error{
 				Kind:    fault.Denied,
 				Code:    "refused_root",
@@ -41,12 +41,13 @@ func (s script) refusal(workspaceDir string) error {
 			}
 		}
 		for _, target := range c.wipes() {
-			if precious().lostWith(c.dir, target.pattern) {
+			patterns := target.alternatives()
+			if i := slices.IndexFunc(patterns, func(pattern string) bool { return precious().lostWith(c.dir, pattern) }); i >= 0 {
 				return &fault.Error{
 					Kind: fault.Denied,
 					Code: "refused_wipe",
 					Message: fmt.Sprintf("Joey never deletes a root, home or storage folder, or its own data, and this would delete %s.",
-						tool.Clip(from(c.dir, target.pattern), 200)),
+						tool.Clip(from(c.dir, patterns[i]), 200)),
 					Fix: "Name the files or folders inside it that should go.",
 				}
 			}
@@ -109,8 +110,7 @@ func (c command) forcesPush() bool {
 		if has(rest[i:i+1], "-o", "--push-option") {
 			continue
 		}
-		letters, _, _ := strings.Cut(w.text, "o") // What follows -o is its value.
-		if strings.HasPrefix(w.text, "+") || isShortOption(literal(letters), "f") ||
+		if strings.HasPrefix(w.text, "+") || strings.Contains(letters(w.text, "-o"), "f") ||
 			abbreviates(w, "--force-with-lease") || abbreviates(w, "--mirror") {
 			return true
 		}

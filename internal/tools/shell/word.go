@@ -1,13 +1,14 @@
 package shell
 
 import (
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"joey/internal/proc"
 )
 
 // unknown stands for a piece of a word that only running the command would reveal.
@@ -34,9 +35,20 @@ var hiddenWord = word{text: unknown, pattern: unknown, hidden: true}
 
 func (w word) plain() bool { return !w.hidden && !w.globs && !w.tilde }
 
-func (w *word) add(piece word) {
-	w.text, w.pattern = w.text+piece.text, w.pattern+piece.pattern
-	w.hidden, w.downloaded = w.hidden || piece.hidden, w.downloaded || piece.downloaded
+// isDownload reports whether a word is nothing but a download, unlike tool-$VERSION.
+func (w word) isDownload() bool { return w.downloaded && w.text == unknown }
+
+// alternatives gives the patterns that bash would make of a word's first braces.
+func (w word) alternatives() (patterns []string) {
+	before, rest, _ := strings.Cut(w.pattern, "{")
+	choices, after, found := strings.Cut(rest, "}")
+	if !w.globs || !found || len(w.pattern) > maxValue {
+		return []string{w.pattern}
+	}
+	for choice := range strings.SplitSeq(choices, ",") {
+		patterns = append(patterns, before+choice+after)
+	}
+	return patterns
 }
 
 func literal(text string) word { return word{text: text, pattern: escape(text)} }
@@ -69,9 +81,8 @@ var (
 
 // word reads a word, and the commands in its substitutions.
 func (r *reader) word(node *syntax.Word) word {
-	var w word
 	var bare strings.Builder
-	r.parts(&w, node.Parts, &bare)
+	w := r.parts(node.Parts, &bare)
 	w.globs = wildcard().MatchString(bare.String())
 	if first, unquoted := node.Parts[0].(*syntax.Lit); unquoted && strings.HasPrefix(first.Value, "~") {
 		user, rest, _ := strings.Cut(w.pattern[1:], "/")
@@ -84,36 +95,43 @@ func (r *reader) word(node *syntax.Word) word {
 	return w
 }
 
-// parts adds pieces to a word. Bare collects the text that is outside quotes, and is nil within them.
-func (r *reader) parts(w *word, parts []syntax.WordPart, bare *strings.Builder) {
+// parts joins the pieces of a word. Bare collects the text that is outside quotes, and is nil within them.
+func (r *reader) parts(parts []syntax.WordPart, bare *strings.Builder) (w word) {
+	var text, pattern []byte
 	for _, part := range parts {
-		if len(w.text) > maxValue && w.hidden {
-			w.text, w.pattern = unknown, unknown
+		if len(text) > maxValue && w.hidden {
+			text, pattern = []byte(unknown), []byte(unknown)
 		}
-		switch part := part.(type) {
-		case *syntax.Lit:
-			if bare == nil {
-				w.add(literal(unescape(part.Value, "$`\"\\")))
-				break
-			}
-			bare.WriteString(part.Value)
-			// Shells differ on what $'…' is.
-			w.add(word{text: unescape(part.Value, ""), pattern: part.Value, hidden: strings.HasSuffix(part.Value, "$")})
-		case *syntax.SglQuoted:
-			w.add(literal(part.Value))
-		case *syntax.DblQuoted:
-			r.parts(w, part.Parts, nil)
-		case *syntax.ParamExp:
-			w.add(r.parameter(part))
-		case *syntax.CmdSubst:
-			w.add(r.substitution(part.Stmts))
-		case *syntax.ProcSubst:
-			w.add(r.substitution(part.Stmts))
-		default:
-			r.walk(part)
-			w.add(hiddenWord)
-		}
+		piece := r.part(part, bare)
+		text, pattern = append(text, piece.text...), append(pattern, piece.pattern...)
+		w.hidden, w.downloaded = w.hidden || piece.hidden, w.downloaded || piece.downloaded
 	}
+	w.text, w.pattern = string(text), string(pattern)
+	return w
+}
+
+func (r *reader) part(part syntax.WordPart, bare *strings.Builder) word {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		if bare == nil {
+			return literal(unescape(part.Value, "$`\"\\"))
+		}
+		bare.WriteString(part.Value)
+		// Shells differ on what $'…' is.
+		return word{text: unescape(part.Value, ""), pattern: part.Value, hidden: strings.HasSuffix(part.Value, "$")}
+	case *syntax.SglQuoted:
+		return literal(part.Value)
+	case *syntax.DblQuoted:
+		return r.parts(part.Parts, nil)
+	case *syntax.ParamExp:
+		return r.parameter(part)
+	case *syntax.CmdSubst:
+		return r.substitution(part.Stmts)
+	case *syntax.ProcSubst:
+		return r.substitution(part.Stmts)
+	}
+	r.walk(part)
+	return hiddenWord
 }
 
 func (r *reader) parameter(node *syntax.ParamExp) word {
@@ -152,8 +170,7 @@ func (r *reader) neverSet(name string) bool {
 			r.mentioned[found] = true
 		}
 	}
-	_, inherited := os.LookupEnv(name)
-	return syntax.ValidName(name) && !inherited && !r.mentioned[name] && !r.sourced && name != "OLDPWD" && name != "PPID" && name != "RANDOM"
+	return syntax.ValidName(name) && !r.mentioned[name] && !r.unsure && name != "OLDPWD" && name != "PPID" && name != "RANDOM" && !proc.Inherits(name)
 }
 
 func (r *reader) substitution(statements []*syntax.Stmt) word {
