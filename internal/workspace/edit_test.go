@@ -118,13 +118,15 @@ func TestSavingNoticesAnotherChange(t *testing.T) {
 
 func TestDiffSaysWhatLinesCannot(t *testing.T) {
 	for want, pair := range map[string][2][]byte{
-		"--- /dev/null\n+++ b/f\n@@ -0,0 +1 @@\n+a\n": {nil, []byte("a\n")},
-		"+++ /dev/null\n\\ Empty file":                {{}, nil},
-		"Binary file, from 2 to 1 bytes":              {[]byte("a\x00"), []byte("a")},
-		"Only the line ends or the encoding differ":   {[]byte("a\r\n"), []byte("a\n")},
-		"+b\n\\ The line ends or the encoding differ": {[]byte("a\r\n"), []byte("b\n")},
-		"Too large to compare":                        {make([]byte, workspace.DiffLimit+1), nil},
-		"The rest is too long":                        {nil, []byte(strings.Repeat("line\n", 100_000))},
+		"--- /dev/null\n+++ b/f\n@@ -0,0 +1 @@\n+a\n":   {nil, []byte("a\n")},
+		"+++ /dev/null\n\\ Empty file":                  {{}, nil},
+		"Binary file, from 2 to 1 bytes":                {[]byte("a\x00"), []byte("a")},
+		"Only the line ends or the encoding differ":     {[]byte("a\r\n"), []byte("a\n")},
+		"+b\n\\ The line ends or the encoding differ":   {[]byte("a\r\n"), []byte("b\n")},
+		"+thé\n\\ The line ends or the encoding differ": {[]byte("caf\xe9\n"), []byte("thé\n")},
+		"Too large to compare line":                     {nil, []byte(strings.Repeat("\n", 300_000))},
+		"Too large to compare":                          {make([]byte, workspace.DiffLimit+1), nil},
+		"The rest is too long":                          {nil, []byte(strings.Repeat("line\n", 100_000))},
 	} {
 		if got := workspace.Diff("f", pair[0], pair[1]); !strings.Contains(got, want) {
 			t.Errorf("got %.200q, want %q in it", got, want)
