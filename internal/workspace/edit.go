@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"joey/internal/fault"
+	"joey/internal/tool"
 )
 
 // EditLimit is the size of the largest file that can be edited, in bytes.
@@ -27,14 +28,18 @@ type document struct {
 	info Info
 }
 
+func tooLargeToEdit(path string) error {
+	return &fault.Error{
+		Kind:    fault.TooLarge,
+		Code:    "edit_too_large",
+		Message: fmt.Sprintf("%q is, or would become, larger than the 10 MB that can be edited.", path),
+		Fix:     "Change it with a command, such as sed.",
+	}
+}
+
 func (w *Workspace) document(path string) (*document, error) {
 	if info, err := w.Stat(path); err == nil && info.Size > EditLimit {
-		return nil, &fault.Error{
-			Kind:    fault.TooLarge,
-			Code:    "edit_too_large",
-			Message: fmt.Sprintf("%q is larger than the 10 MB that can be edited.", path),
-			Fix:     "Change it with a command, such as sed.",
-		}
+		return nil, tooLargeToEdit(path)
 	}
 	raw, info, err := w.head(path, EditLimit)
 	if err != nil {
@@ -70,7 +75,10 @@ func (d *document) with(text, added string) ([]byte, error) {
 func (d *document) replace(edit Replacement) (raw []byte, count int, err error) {
 	// Matching ignores the kind of each line end, and all that is not matched keeps its own.
 	text, old := toUnix.Replace(d.text), toUnix.Replace(edit.Old)
+	added := strings.ReplaceAll(toUnix.Replace(edit.New), "\n", lineEnd(d.text))
 	switch count = strings.Count(text, old); {
+	case old == toUnix.Replace(edit.New):
+		return nil, 0, tool.BadArgument("new", "must differ from old, and in more than line ends, which an edit keeps")
 	case count == 0:
 		return nil, 0, &fault.Error{
 			Kind:    fault.Invalid,
@@ -85,8 +93,9 @@ func (d *document) replace(edit Replacement) (raw []byte, count int, err error) 
 			Message: fmt.Sprintf("%q holds the text to replace %d times.", d.path, max(count, 2)),
 			Fix:     "Give more of the text around it, or set all to replace each.",
 		}
+	case int64(len(d.raw))+int64(count)*int64(len(added)-len(old)) > EditLimit:
+		return nil, 0, tooLargeToEdit(d.path)
 	}
-	added := strings.ReplaceAll(toUnix.Replace(edit.New), "\n", lineEnd(d.text))
 	var out strings.Builder
 	rest := d.text
 	for range count {

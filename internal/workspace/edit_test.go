@@ -83,6 +83,8 @@ func TestEditsThatFitAndEditsThatDoNot(t *testing.T) {
 		{"an unknown encoding takes only ASCII", "\xc4\xa3\xba a", workspace.Replacement{Old: "a", New: "茶"}, "", "file_encoding"},
 		{"broken UTF-16 is left", "\xff\xfea\x00\x00\xd8", workspace.Replacement{Old: "a", New: "b"}, "", "file_encoding"},
 		{"a binary is named", "a\x00", workspace.Replacement{Old: "a"}, "", "file_not_text"},
+		{"line ends are not converted", "a\r\n", workspace.Replacement{Old: "\r\n", New: "\n", All: true}, "", "bad_argument"},
+		{"growth is refused unbuilt", strings.Repeat("a", 1<<20), workspace.Replacement{Old: "a", New: strings.Repeat("b", 1<<20), All: true}, "", "edit_too_large"},
 		{"there is a limit", strings.Repeat("a", workspace.EditLimit+1), workspace.Replacement{Old: "a"}, "", "edit_too_large"},
 	} {
 		put(t, space, "file", row.saved)

@@ -95,8 +95,6 @@ func edit(space *workspace.Workspace) *tool.Tool {
 		switch {
 		case in.Old == "":
 			return action, tool.BadArgument("old", "must not be empty; a new file takes file_write")
-		case in.Old == in.New:
-			return action, tool.BadArgument("new", "must differ from old")
 		case strings.Contains(in.Old, secret.Placeholder):
 			return action, holdsStandIn("old")
 		}
