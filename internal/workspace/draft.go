@@ -3,8 +3,6 @@ package workspace
 import (
 	"context"
 	"strings"
-
-	"joey/internal/tool"
 )
 
 // DraftLimit is the most of a file that the owner's editor holds, in bytes.
@@ -26,9 +24,7 @@ func (w *Workspace) Draft(path string) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !mayHaveMark(raw) {
-		raw = []byte(tool.Prefix(string(raw), DraftLimit))
-	}
+	raw = cut(raw, DraftLimit)
 	doc := &document{decoded: decode(raw), raw: raw, info: info}
 	if doc.isBinary() {
 		return nil, NotText(path, info.Size)

@@ -112,9 +112,11 @@ func TestSavingNoticesAnotherChange(t *testing.T) {
 	faulttest.Want(t, err, "file_changed")
 	wantBytes(t, space, "file", "2\r\n\n", "after conflicts")
 
-	put(t, space, "large", strings.Repeat("你", workspace.DraftLimit))
-	if draft, err := space.Draft("large"); err != nil || draft.Editable || draft.Note != "" || len(draft.Content) > workspace.DraftLimit {
-		t.Errorf("a part of a file is editable, or damaged: %v", err)
+	for _, mark := range []string{"", "\ufeff"} {
+		put(t, space, "large", mark+strings.Repeat("你", workspace.DraftLimit))
+		if draft, err := space.Draft("large"); err != nil || draft.Editable || draft.Note != "" || len(draft.Content) > workspace.DraftLimit {
+			t.Errorf("a part of a file is editable, or damaged: %v", err)
+		}
 	}
 }
 

@@ -106,8 +106,7 @@ func (s *scanner) file(ctx context.Context, node *Node, found func(line int, tex
 		searched := bytes.LastIndexByte(s.buffer, '\n') + 1
 		done := searched
 		if searched == 0 {
-			searched = len(tool.Prefix(string(s.buffer), grepChunk-1))
-			done = len(tool.Prefix(string(s.buffer), grepChunk-grepOverlap))
+			searched, done = len(cut(s.buffer, grepChunk-1)), len(cut(s.buffer, grepChunk-grepOverlap))
 		}
 		if err := s.chunk(s.buffer[:searched], found); err != nil {
 			return err

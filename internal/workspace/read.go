@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"joey/internal/fault"
-	"joey/internal/tool"
 )
 
 // ReadLimit is the most text that one read returns.
@@ -90,11 +89,11 @@ func ReadText(file *os.File, path string, size int64, part Part) (*Text, error) 
 	if err != nil {
 		return nil, explain(path, err)
 	}
-	page := firstLines(content, part.Lines)
-	read := decodeUnmarked(page)
-	if read.isBinary() {
+	if bytes.IndexByte(content, 0) >= 0 {
 		return nil, NotText(path, size)
 	}
+	page := firstLines(content, part.Lines)
+	read := decodeUnmarked(page)
 	text := &Text{Path: path, Size: size, Content: read.readable(), Note: read.note}
 	switch {
 	case len(page) < len(content):
@@ -123,7 +122,7 @@ func firstLines(content []byte, count int) []byte {
 		end += len(line)
 	}
 	if end == 0 {
-		end = len(tool.Prefix(string(content), ReadLimit))
+		return cut(content, ReadLimit)
 	}
 	return content[:end]
 }

@@ -152,3 +152,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		faulttest.Want(t, err, code, path)
 	}
 }
+
+func TestBytesThatAreNoTextEndNoReadAndNoSearch(t *testing.T) {
+	space := newSpace(t)
+	put(t, space, "silence", strings.Repeat("\x80", 600_000)+"needle")
+	if text := read(t, space, "silence"); text.NextOffset != workspace.ReadLimit {
+		t.Errorf("got %d bytes, and then %d", len(text.Content), text.NextOffset)
+	}
+	if hits := grep(t, space, "silence", "needle").Items; len(hits) != 1 {
+		t.Errorf("found %v", hits)
+	}
+	put(t, space, "image", "\x89PNG\r\n\x1a\n\x00\x00")
+	_, err := space.Read(t.Context(), "image", workspace.Part{Lines: 1})
+	faulttest.Want(t, err, "file_not_text")
+}
