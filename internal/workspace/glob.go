@@ -16,8 +16,16 @@ type Glob string
 
 // NewGlob checks a pattern that was given as this argument.
 func NewGlob(argument, pattern string) (Glob, error) {
-	if !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > 8 {
+	if !doublestar.ValidatePattern(pattern) {
 		return "", tool.BadArgument(argument, "must be a glob such as *.md or src/**/*.{go,ts}")
+	}
+	// Each way through the braces is tried at each place in a name, and that cannot be stopped.
+	groups, ways := strings.Split(pattern, "{")[1:], 1
+	for _, group := range groups {
+		ways *= strings.Count(group, ",") + 1
+	}
+	if len(groups) > 3 || ways > 256 {
+		return "", tool.BadArgument(argument, "must have at most 3 pairs of braces, which make at most 256 choices together")
 	}
 	if strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "~/") || strings.HasPrefix(pattern, "../") {
 		return "", tool.BadArgument(argument, "must be relative, with the folder given as path")

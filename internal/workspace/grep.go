@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -84,6 +85,8 @@ type scanner struct {
 	buffer, lowered []byte
 	// line is the number of the chunk's first line, and reported that of the last match.
 	line, reported int
+	// resumed and unfinished mean that the chunk starts, or ends, within a line.
+	resumed, unfinished bool
 }
 
 // file calls found with each matching line, and ends with io.EOF if all went well.
@@ -102,16 +105,16 @@ func (s *scanner) file(ctx context.Context, node *Node, found func(line int, tex
 	if bytes.IndexByte(s.buffer[:held], 0) >= 0 {
 		return errBinary
 	}
-	for s.line, s.reported = 1, 0; err == nil && ctx.Err() == nil; {
+	for s.line, s.reported, s.resumed = 1, 0, false; err == nil && ctx.Err() == nil; {
 		searched := bytes.LastIndexByte(s.buffer, '\n') + 1
 		done := searched
-		if searched == 0 {
+		if s.unfinished = searched == 0; s.unfinished {
 			searched, done = len(cut(s.buffer, grepChunk-1)), len(cut(s.buffer, grepChunk-grepOverlap))
 		}
-		if err := s.chunk(s.buffer[:searched], found); err != nil {
+		if err := s.chunk(ctx, s.buffer[:searched], found); err != nil {
 			return err
 		}
-		s.line += bytes.Count(s.buffer[:done], newline)
+		s.line, s.resumed = s.line+bytes.Count(s.buffer[:done], newline), s.unfinished
 		kept := copy(s.buffer, s.buffer[done:])
 		held, err = io.ReadFull(stream, s.buffer[kept:])
 		held += kept
@@ -119,10 +122,11 @@ func (s *scanner) file(ctx context.Context, node *Node, found func(line int, tex
 	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return cmp.Or(err, context.Cause(ctx))
 	}
-	return cmp.Or(s.chunk(s.buffer[:held], found), io.EOF)
+	s.unfinished = false
+	return cmp.Or(s.chunk(ctx, s.buffer[:held], found), io.EOF)
 }
 
-func (s *scanner) chunk(chunk []byte, found func(line int, text string) error) error {
+func (s *scanner) chunk(ctx context.Context, chunk []byte, found func(line int, text string) error) error {
 	if !utf8.Valid(chunk) {
 		chunk = []byte(decodeUnmarked(chunk).readable())
 	}
@@ -134,27 +138,63 @@ func (s *scanner) chunk(chunk []byte, found func(line int, text string) error) e
 	line, counted := s.line, 0
 	for start, end := range s.candidates(lowered) {
 		text := bytes.TrimSuffix(chunk[start:end], []byte("\r"))
-		if !s.shape.fits(text) || !s.expression.Match(text) {
+		if !s.shape.fits(text) {
+			continue
+		}
+		at := index(ctx, s.amid(s.resumed && start == 0, s.unfinished), text)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if at < 0 {
 			continue
 		}
 		if line, counted = line+bytes.Count(chunk[counted:start], newline), start; line == s.reported {
 			continue
 		}
 		s.reported = line
-		if err := found(line, s.excerpt(text)); err != nil {
+		if err := found(line, excerpt(text, at)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// index is negative if a line has no match. Otherwise it is where the match is, or 0 in a line that is shown whole.
+func index(ctx context.Context, expression *regexp.Regexp, line []byte) int {
+	var match []int
+	switch {
+	case len(line) > grepOverlap: // A slow expression can take minutes over it.
+		match = expression.FindReaderIndex(&stoppable{ctx, bytes.NewReader(line)})
+	case len(line) > longestHit:
+		match = expression.FindIndex(line)
+	case expression.Match(line):
+		return 0
+	}
+	if match == nil {
+		return -1
+	}
+	return match[0]
+}
+
+// stoppable ends its text early once the search is stopped.
+type stoppable struct {
+	ctx  context.Context
+	text *bytes.Reader
+}
+
+func (s *stoppable) ReadRune() (rune, int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, 0, err
+	}
+	return s.text.ReadRune()
+}
+
 // excerpt is a line, or of a long one the part around its match.
-func (s *scanner) excerpt(line []byte) string {
+func excerpt(line []byte, at int) string {
 	if len(line) <= longestHit {
 		return string(line)
 	}
 	text := string(line)
-	if skipped := tool.Prefix(text, max(s.expression.FindIndex(line)[0]-longestHit/3, 0)); skipped != "" {
+	if skipped := tool.Prefix(text, max(at-longestHit/3, 0)); skipped != "" {
 		text = "…" + text[len(skipped):]
 	}
 	return strings.Clone(tool.Clip(text, longestHit))

@@ -1,11 +1,14 @@
 package workspace_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -100,4 +103,35 @@ func TestGlob(t *testing.T) {
 			t.Errorf("%v: got %s", row, got)
 		}
 	}
+}
+
+func TestTheCutsInALongLineAreNotItsEnds(t *testing.T) {
+	space := newSpace(t)
+	put(t, space, "long", "y"+strings.Repeat("x", 600_000)+"z\nw\n")
+	for source, want := range map[string]int{"^x": 0, "x$": 0, `\bx`: 0, "^yx": 1, "xz$": 1, ".*z": 1, "^w$": 1} {
+		if hits := grep(t, space, ".", source).Items; len(hits) != want {
+			t.Errorf("%s is on %d lines", source, len(hits))
+		}
+	}
+}
+
+func TestASlowSearchStopsOrIsRefused(t *testing.T) {
+	space := newSpace(t)
+	// Left to run, either file would take many minutes.
+	pattern, err := workspace.NewPattern(strings.Repeat("(?:.?){1000}", 100)+"[^ab]", false, false)
+	faulttest.OK(t, err)
+	for _, content := range []string{strings.Repeat("ab", 120_000), strings.Repeat("abababababababababab\n", 12_000)} {
+		put(t, space, "file", content)
+		ctx, stop := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		if _, err := space.Grep(ctx, ".", workspace.Query{Pattern: pattern, Limit: 1}); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+		stop()
+	}
+	for _, glob := range []string{strings.Repeat("*{,}", 4), strings.Repeat("{,,,,,,,,,}", 3)} {
+		_, err := workspace.NewGlob("pattern", glob)
+		faulttest.Want(t, err, "bad_argument")
+	}
+	_, err = workspace.NewGlob("pattern", "{src,lib}/**/*.{test,spec}.{js,jsx,ts,tsx}")
+	faulttest.OK(t, err)
 }

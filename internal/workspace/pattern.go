@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"regexp"
@@ -45,6 +46,17 @@ func NewPattern(source string, literal, ignoreCase bool) (*Pattern, error) {
 		p.needles = append(p.needles, []byte(needle))
 	}
 	return p, nil
+}
+
+// amid is the expression for a piece of a line. A match must leave a character at each cut end, so that ^, $ and \b do not hold there.
+func (p *Pattern) amid(cutBefore, cutAfter bool) *regexp.Regexp {
+	if !cutBefore && !cutAfter {
+		return p.expression
+	}
+	margin := map[bool]string{true: "."}
+	// One that ends in an open \Q cannot be wrapped.
+	wrapped, _ := regexp.Compile(margin[cutBefore] + "(?:" + p.expression.String() + ")" + margin[cutAfter])
+	return cmp.Or(wrapped, p.expression)
 }
 
 // mostNeedles bounds the passes over a file.
