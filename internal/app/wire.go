@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"joey/internal/access"
@@ -131,7 +132,9 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 // watchWork returns what each piece of work calls, to keep the phone awake and to tidy up after it.
 func (a *App) watchWork(ctx context.Context) func() (done func()) {
 	ctx, stop := context.WithCancel(ctx)
+	var once sync.Once
 	tidy := time.AfterFunc(tidyAfter, func() {
+		once.Do(dropStartUpPages)
 		a.pulse.Load().Touch()
 		_ = a.store.IndexMessages(ctx) // A search catches up too, and reports what is wrong.
 		debug.FreeOSMemory()

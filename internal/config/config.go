@@ -18,7 +18,6 @@ import (
 // Config is the whole file. Every key is optional.
 type Config struct {
 	Settings
-	Network    Network         `json:"network,omitzero"`
 	Telegram   Telegram        `json:"telegram,omitzero" reserved:"true"`
 	MCPServers json.RawMessage `json:"mcpServers,omitempty" reserved:"true"`
 }
@@ -33,6 +32,7 @@ type Settings struct {
 	Budget      Budget      `json:"budget,omitzero" required:"false"`
 	Workspace   Workspace   `json:"workspace,omitzero" required:"false"`
 	Python      Python      `json:"python,omitzero" required:"false"`
+	Network     Network     `json:"network,omitzero" required:"false"`
 	Power       Power       `json:"power,omitzero" required:"false"`
 }
 
@@ -128,7 +128,7 @@ type Identity struct {
 // Network says how other machines are reached.
 type Network struct {
 	DNS          []string `json:"dns,omitempty" doc:"Name servers for a phone whose own resolver cannot be reached (Android 9 and older). Read at start."`
-	AllowPrivate []string `json:"allow_private,omitempty" doc:"Servers on this device or a private network that git may reach, also over plain HTTP. Each is a host, or host:port. Read at start."`
+	AllowPrivate []string `json:"allow_private,omitempty" doc:"Servers on this device or a private network that git may reach, also over plain HTTP. Each is a host, or host:port."`
 }
 
 // Telegram is kept, with its token in the secret store, and not yet used.

@@ -19,7 +19,7 @@ func toJSON(value any) string {
 
 func (d *daemon) url(path string) string { return fmt.Sprintf("http://127.0.0.1:%d%s", d.port, path) }
 
-// request is a POST if there is a body, and else a GET. Any status but 200 is an error.
+// request is a POST if there is a body, and else a GET. A status from 300 up is an error.
 func (d *daemon) request(path string, body object) (io.ReadCloser, error) {
 	method, content := http.MethodGet, ""
 	if body != nil {
@@ -38,7 +38,7 @@ func (d *daemon) send(method, path string, body io.Reader) (io.ReadCloser, error
 	if err != nil {
 		return nil, err
 	}
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode >= http.StatusMultipleChoices {
 		said, _ := drain(response.Body, nil)
 		return nil, fmt.Errorf("%s answered %s: %s", path, response.Status, said)
 	}

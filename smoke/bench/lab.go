@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,6 +37,9 @@ func newLab(ctx context.Context, programs []*program) (*lab, error) {
 		}
 	}
 	dir, err := os.MkdirTemp("", "joey-bench-")
+	for _, p := range programs {
+		err = cmp.Or(err, p.installIn(dir))
+	}
 	l := &lab{ctx: ctx, dir: dir, programs: programs}
 	l.rests = sync.OnceValues(l.rest)
 	return l, err
@@ -67,4 +74,21 @@ func (l *lab) await(what string, done func() bool) error {
 		_ = unix.Nanosleep(new(unix.NsecToTimespec(200e3)), nil)
 	}
 	return nil
+}
+
+// installIn runs a program from a copy, as its users do. The kernel caches a file that
+// a linker has just written in huge pieces, and counts each as resident once any of it is used.
+func (p *program) installIn(dir string) error {
+	source, err := os.Open(p.binary)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = source.Close() }()
+	p.binary = filepath.Join(dir, strings.ToLower(p.name))
+	installed, err := os.OpenFile(p.binary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o700)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(installed, source)
+	return errors.Join(err, installed.Close())
 }

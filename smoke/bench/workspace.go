@@ -12,8 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/prometheus/procfs"
 )
 
 var likeGrep = atMost(1.5, "≤ 1.5×")
@@ -120,25 +118,7 @@ func globAmong(count int) probe {
 	}
 }
 
-// largeFile takes a small file through the same work first, so that only what grows with the size counts.
-func largeFile(d *daemon) (figure, error) {
-	var peaks []float64
-	for _, megabytes := range []int{1, 100} {
-		if err := d.handleFile(megabytes); err != nil {
-			return figure{}, err
-		}
-		process, err := procfs.NewProc(d.process.Process.Pid)
-		if err != nil {
-			return figure{}, err
-		}
-		status, err := process.NewStatus()
-		if err != nil {
-			return figure{}, err
-		}
-		peaks = append(peaks, float64(status.VmHWM))
-	}
-	return figure{value: peaks[1] - peaks[0], note: "to " + inMiB.show(figure{value: peaks[1]})}, nil
-}
+func largeFile(d *daemon) (figure, error) { return d.peakGrowth(d.handleFile) }
 
 func (d *daemon) handleFile(megabytes int) error {
 	const line = "An ordinary line of an ordinary text file, of sixty-four bytes.\n"
