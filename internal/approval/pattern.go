@@ -28,26 +28,20 @@ const maxPattern = 500
 // rule is a grant whose subject is a pattern.
 type rule struct {
 	db.Grant
-	// words are all of a prefix, and the fixed start of a regular expression.
+	// words are a prefix's, and regex is nil for one.
 	words []string
 	regex *regexp.Regexp
 }
 
-func newRule(grant db.Grant) (r rule, err error) {
-	r = rule{Grant: grant, words: strings.Fields(grant.Subject)}
-	if Pattern(grant.Pattern) == Prefix {
-		return r, nil
+func newRule(grant db.Grant) (rule, error) {
+	if Pattern(grant.Pattern) != Regex {
+		return rule{Grant: grant, words: strings.Fields(grant.Subject)}, nil
 	}
-	if r.regex, err = regexp.Compile(grant.Subject); err != nil {
-		return r, err
+	regex, err := regexp.Compile(grant.Subject)
+	if err == nil {
+		regex.Longest()
 	}
-	r.regex.Longest()
-	start, whole := r.regex.LiteralPrefix()
-	if !whole {
-		start = start[:max(strings.LastIndexByte(start, ' '), 0)]
-	}
-	r.words = strings.Fields(start)
-	return r, nil
+	return rule{Grant: grant, regex: regex}, err
 }
 
 // asRule checks and tidies terms whose subject is a pattern.
@@ -97,25 +91,64 @@ func (r rule) covers(words []string, line string) bool {
 	return len(words) >= len(r.words) && slices.Equal(words[:len(r.words)], r.words)
 }
 
+// spells counts the first words that a rule spells out, of a command that it covers.
+func (r rule) spells(words []string) (count int) {
+	if r.regex == nil {
+		return len(r.words)
+	}
+	start, whole := r.regex.LiteralPrefix()
+	if whole {
+		return len(words)
+	}
+	for count < len(words) && strings.HasPrefix(start, commandLine(words[:count+1])+" ") {
+		count++
+	}
+	return count
+}
+
 // catches is the wide match of a deny or an ask. It says too whether hidden words could make it match.
 func (r rule) catches(command tool.Command, line string) (surely, maybe bool) {
 	hides := command.Certain < len(command.Words)
-	if r.regex != nil {
+	switch {
+	case r.regex != nil:
 		return r.regex.MatchString(line) || slices.ContainsFunc(command.Files, r.regex.MatchString), hides
+	case len(r.words) == 0:
+		return true, true
 	}
-	wanted, afterOption := slices.Concat([]string{path.Base(r.words[0])}, r.words[1:]), false
+	wanted, hasOptions := []string{path.Base(r.words[0])}, true
+	for _, word := range r.words[1:] {
+		if isOption(word) {
+			hasOptions = hasOptions && hasOption(command.Words[1:], word)
+		} else {
+			wanted = append(wanted, word)
+		}
+	}
 	for i, word := range command.Words {
 		maybe = maybe || i >= command.Certain
-		isOption := i > 0 && strings.HasPrefix(word, "-")
 		switch {
 		case word == wanted[0]:
 			if wanted = wanted[1:]; len(wanted) == 0 {
-				return true, true
+				return hasOptions, hides
 			}
-		case !isOption && !afterOption: // Options and their values may come between, as in git -C site push.
+		case i == 0 || !isOption(word) && !isOption(command.Words[i-1]): // Options and their values may come between, as in git -C site push.
 			return false, maybe
 		}
-		afterOption = isOption
 	}
 	return false, maybe
+}
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") }
+
+// hasOption finds an option wherever it stands. The letters of a short one may be apart, or among others: -rf is in -f -vr.
+func hasOption(arguments []string, option string) bool {
+	var letters strings.Builder
+	for _, word := range arguments {
+		if word == option || strings.HasPrefix(word, option+"=") {
+			return true
+		} else if isOption(word) && !isOption(word[1:]) {
+			letters.WriteString(word)
+		}
+	}
+	const mostLetters = 3 // More are a name, as in find -delete.
+	return len(option) > 1 && len(option) <= 1+mostLetters && !isOption(option[1:]) && strings.Trim(option, letters.String()) == ""
 }

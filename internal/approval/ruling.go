@@ -10,6 +10,8 @@ import (
 	"joey/internal/tool"
 )
 
+const shellTool = "shell_exec"
+
 // Ruling is what the owner's rules say of one command in a call.
 type Ruling struct {
 	Command  string        `json:"command" doc:"As a regular expression sees it"`
@@ -31,7 +33,7 @@ func (g *Gate) applyRules(ctx context.Context, caller tool.Caller, call *tool.Ca
 	if call.Action.Commands == nil {
 		return nil, nil
 	}
-	rows, err := g.options.Store.Read.CommandRules(ctx, db.CommandRulesParams{Tool: call.Name, SessionID: caller.SessionID, Now: time.Now().UnixMilli()})
+	rows, err := g.commandRules(ctx, caller, call.Name)
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
@@ -52,6 +54,17 @@ func (g *Gate) applyRules(ctx context.Context, caller tool.Caller, call *tool.Ca
 		rulings = append(rulings, ruling)
 	}
 	return rulings, nil
+}
+
+// commandRules gives another tool the shell's denies and asks that have no pattern too, to be read as prefixes.
+func (g *Gate) commandRules(ctx context.Context, caller tool.Caller, name string) ([]db.Grant, error) {
+	now := time.Now().UnixMilli()
+	rules, err := g.options.Store.Read.CommandRules(ctx, db.CommandRulesParams{Tool: name, SessionID: caller.SessionID, Now: now})
+	if err != nil || name == shellTool {
+		return rules, err
+	}
+	plain, err := g.options.Store.Read.MatchingGrants(ctx, db.MatchingGrantsParams{Tool: shellTool, SessionID: caller.SessionID, Now: now})
+	return append(rules, slices.DeleteFunc(plain, func(grant db.Grant) bool { return Effect(grant.Effect) == Allow })...), err
 }
 
 // forbid finds a deny that catches a command, or else an ask. A deny that only might catch it asks.
@@ -79,14 +92,14 @@ func (g *Gate) permit(rules []rule, command tool.Command, line string, steered b
 		switch ruling = (Ruling{grant: r.Grant}); {
 		case command.Obstacle != "":
 			ruling.Obstacle = command.Obstacle
-		case len(r.words) < command.Spelt:
+		case r.spells(command.Words) < command.Spelt:
 			ruling.Obstacle = tool.LeavesSpace
 		case command.CodeHash != "" && command.CodeHash != r.CodeHash:
 			ruling.Obstacle = tool.CodeChanged
 		case !g.hasUses(r.Grant):
 			ruling.Obstacle = tool.UsedUp
 		// Outside text must have no say in what a program that could send is given.
-		case !steered || command.Local || len(r.words) == len(command.Words) && !command.Fed:
+		case !steered || command.Local || r.spells(command.Words) == len(command.Words) && !command.Fed:
 			ruling.Effect = Allow
 			return ruling
 		}

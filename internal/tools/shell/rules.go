@@ -26,8 +26,10 @@ func (c command) isLocal() bool {
 	switch arguments := c.words[1:]; c.program() {
 	case "uniq":
 		return len(afterOptions(arguments, "")) < 2 && !has(arguments, "-")
-	case "sort", "git":
+	case "sort":
 		return !slices.ContainsFunc(arguments, func(w word) bool { return isShortOption(w, "o") || abbreviates(w, "--output") })
+	case "git":
+		return !slices.ContainsFunc(arguments, func(w word) bool { return abbreviates(w, "--output") })
 	}
 	return c.isOneOf(localPrograms)
 }
@@ -71,6 +73,8 @@ func (s script) forRules(dir string, space *workspace.Workspace) []tool.Command 
 			ruled.Obstacle = tool.NotPlain
 		case c.program() == "cd" && (len(c.words) != 2 || strings.HasPrefix(c.words[1].text, "-")):
 			ruled.Spelt = len(c.words) + 1 // It goes home, or back.
+		case slices.ContainsFunc(c.words, func(w word) bool { return c.isOneOf(" du sort wc ") && abbreviates(w, "--files0-from") }):
+			ruled.Spelt = len(c.words) + 1 // The names of its files are in another.
 		case shared == "":
 			ruled.Spelt = spelt(c.words, leaves)
 		}

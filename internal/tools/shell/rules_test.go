@@ -81,12 +81,14 @@ func TestRules(t *testing.T) {
 		}},
 		{"a place that the rule spells out is allowed", []string{"allow df -h /sdcard", "allow /du /sdcard -[sh]+/"}, "runs", []string{"df -h /sdcard", "du /sdcard -sh"}},
 		{"but no other", []string{"allow df -h /sdcard", "allow /du /sdcard.*/"}, "asks: leaves_workspace", []string{"df -h /sdcard /data", "du /sdcard/../data"}},
-		{"outside text may not choose what is sent", []string{"allow curl", "allow nc host", "allow cat", "allow /ping .*/"}, "runs_unless_marked", []string{
-			"curl example.com", "cat a | nc host", "nc host <a", "ping host",
+		{"a word with blanks in it is one word", []string{"allow /grep 'a b c' .*/"}, "asks: leaves_workspace", []string{"grep 'a b c' ../secret.key"}},
+		{"a list of names could hold any", []string{"allow sort"}, "asks: leaves_workspace", []string{"sort --files0-from=list", "sort --fil list"}},
+		{"outside text may not choose what is sent", []string{"allow curl", "allow nc host", "allow cat", "allow /ping .*/", "allow /wget -U 'a b' .*/"}, "runs_unless_marked", []string{
+			"curl example.com", "cat a | nc host", "nc host <a", "ping host", "wget -U 'a b' example.com",
 		}},
 		{"nor what is written", []string{"allow sort", "allow uniq", "allow cp"}, "runs_unless_marked", []string{"sort -o b a", "sort --out=b a", "uniq a b", "uniq - b", "cp a b"}},
 		{"git rides only beside what cannot change its settings", []string{"allow git", "allow cp"}, "asks: code_changed", []string{"cp a config; git status", "git log --output=config"}},
-		{"git that only looks is allowed", []string{"allow git", "allow cd", "allow head"}, "runs", []string{"cd sub && git log --oneline main..fix | head", "git diff HEAD~1"}},
+		{"git that only looks is allowed", []string{"allow git", "allow cd", "allow head"}, "runs", []string{"cd sub && git log --oneline main..fix | head", "git diff HEAD~1", "git status -uno", "git ls-files -o"}},
 		{"a command that is spelt out holds under the mark", []string{"allow curl example.com", "allow /pkg update/"}, "runs", []string{"curl example.com", "pkg update"}},
 		{"the phone and Joey always ask", []string{"allow /.*/"}, "always_asks", []string{"termux-torch on", "joey token", "ls; termux-location", "$LS", "l?"}},
 		{"an ask outranks an allow", []string{"allow ls", "ask ls -R"}, "asks", []string{"ls -R", "ls -l -R", "ls; ls -R a"}},
@@ -95,6 +97,12 @@ func TestRules(t *testing.T) {
 			"sh -c 'ls; rm a'", "eval rm a", "find . -exec rm {} +", "rm $X", "R=rm; $R a", "rm a\necho 'unclosed",
 		}},
 		{"a deny looks past options", []string{"deny git push"}, "denied", []string{"git push", "git -C site push", "git --no-pager push origin"}},
+		{"a deny finds its options anywhere", []string{"deny rm -rf", "deny find -delete", "deny npm install -g", "deny git commit --author"}, "denied", []string{
+			"rm -rf a", "rm -fr a", "rm -r -f a", "rm -rfv a", "rm a -rf", "find . -delete", "npm install a -g", "npm -g install a", "git commit -a --author=Mum",
+		}},
+		{"but needs all of them", []string{"deny rm -rf", "deny ls -delete", "deny ls --all", "deny cat -"}, "asks", []string{
+			"rm -r a", "rm rf", "rm -f --verbose a", "ls -del -t", "ls -al", "cat -n a",
+		}},
 		{"a deny's regular expression matches anywhere", []string{"deny /\\.env\\b/"}, "denied", []string{"cat a/.env", "cat <.env", "ls; echo a >>.env", "sh -c 'cp .e\"\"nv a'"}},
 		{"a deny catches nothing else", []string{"deny rm", "deny git push", "allow /.*/", "allow git"}, "runs", []string{"echo rm", "git log push", "ls rm"}},
 		{"a refusal comes before any rule", []string{"allow rm"}, "refused", []string{"rm -rf /"}},
@@ -188,6 +196,11 @@ func TestDenyHoldsForAnotherToolsCommandAndAllowDoesNot(t *testing.T) {
 	gatetest.Want(t, s.Do("serve", "command", "node app.js"), tool.Denied, "denied_by_rule")
 	if _, card := s.Call(approval.Deny, gatetest.Request("serve", "command", "ls")); card == nil {
 		t.Error("it ran without a card")
+	}
+	// A deny without a pattern holds too: for one program, and then for the whole shell.
+	for _, row := range [][2]string{{"ruby", "cd . && ruby app.rb"}, {"", "true"}} {
+		faulttest.OK(t, s.grant(approval.Terms{Tool: "shell_exec", Effect: approval.Refuse, Subject: row[0]}))
+		gatetest.Want(t, s.Do("serve", "command", row[1]), tool.Denied, "denied_by_rule")
 	}
 }
 
