@@ -54,14 +54,14 @@ func (s *Service) Add(ctx context.Context, folder string, files []string) (count
 }
 
 func (r *repo) stageEdits(stage *stage, edits map[string]edit) error {
-	blobs, filtered := batch{}, r.filtered()
+	blobs := batch{}
 	for name, edit := range edits {
 		if edit.state == Deleted {
 			stage.note(name, version{}, workspace.Info{})
 			continue
 		}
-		if filtered(name) {
-			return needsFilter(name)
+		if err := r.checkUnfiltered(name); err != nil {
+			return err
 		}
 		if err := r.Space.Fits(edit.info.Size); err != nil {
 			return &fault.Error{
@@ -71,11 +71,11 @@ func (r *repo) stageEdits(stage *stage, edits map[string]edit) error {
 				Fix:     "List it in .gitignore, or add the other files by name.",
 			}
 		}
-		var was index.Entry
+		var was version
 		if entry := stage.entries[name]; entry != nil {
-			was = *entry
+			was = version{entry.Mode, entry.Hash}
 		}
-		now, blob, err := r.read(name, edit.info, was.Mode)
+		now, blob, err := r.read(name, edit.info, was)
 		if err != nil {
 			return err
 		}

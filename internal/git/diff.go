@@ -1,11 +1,8 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -149,20 +146,12 @@ func (c *comparison) start(name string, v version) (_ []byte, err error) {
 	case v.mode == filemode.Submodule:
 		return fmt.Appendf(nil, "Subproject commit %s\n", v.hash), nil
 	case v.hash.IsZero():
-		blob = c.onDisk(name, c.edits[name].info)
+		blob, err = c.normalised(name, c.onDisk(name, c.edits[name].info), c.before[name].hash)
 	default:
-		if blob, err = c.store.EncodedObject(plumbing.BlobObject, v.hash); err != nil {
-			return nil, err
-		}
+		blob, err = c.store.EncodedObject(plumbing.BlobObject, v.hash)
 	}
-	content := bytes.NewBuffer([]byte{})
-	if err := c.pour(blob, watched{content, func(int) error {
-		if content.Len() > workspace.DiffLimit {
-			return io.ErrShortWrite
-		}
-		return nil
-	}}); err != nil && !errors.Is(err, io.ErrShortWrite) {
+	if err != nil {
 		return nil, err
 	}
-	return content.Bytes(), nil
+	return c.firstBytes(blob, workspace.DiffLimit)
 }

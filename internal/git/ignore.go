@@ -2,7 +2,6 @@ package git
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -35,6 +34,14 @@ func parsePattern(folder, line string) pattern {
 	return p
 }
 
+func (p pattern) matches(name string, isFolder bool) bool {
+	subject := strings.TrimPrefix(name, p.folder)
+	if !p.anchored {
+		subject = path.Base(name)
+	}
+	return (isFolder || !p.foldersOnly) && doublestar.MatchUnvalidated(p.glob, subject)
+}
+
 func meantLines(content []byte) (lines []string) {
 	for line := range strings.Lines(strings.TrimPrefix(string(content), byteOrderMark)) {
 		line = strings.TrimRight(line, "\r\n")
@@ -60,11 +67,7 @@ func (p patterns) with(folder string, content []byte) patterns {
 // match judges a name alone. The caller knows whether a folder above it matched.
 func (p patterns) match(name string, isFolder bool) bool {
 	for _, pattern := range slices.Backward(p) {
-		subject := strings.TrimPrefix(name, pattern.folder)
-		if !pattern.anchored {
-			subject = path.Base(name)
-		}
-		if (isFolder || !pattern.foldersOnly) && doublestar.MatchUnvalidated(pattern.glob, subject) {
+		if pattern.matches(name, isFolder) {
 			return !pattern.negated
 		}
 	}
@@ -94,38 +97,4 @@ func (r *repo) excludes() (patterns, error) {
 		}
 	}
 	return found, nil
-}
-
-// filtered returns a test for files that git passes through a program, as LFS and git-crypt have it do.
-func (r *repo) filtered() func(name string) bool {
-	parse := func(folder, file string) (found patterns) {
-		content, _ := r.rules(file) // Git too goes on without a file that it cannot read.
-		for _, line := range meantLines(content) {
-			words := strings.Fields(line)
-			for i, word := range words {
-				if i > 0 && strings.HasPrefix(word, "filter=") {
-					found = append(found, parsePattern(folder, words[0]))
-				} else if word == "-filter" || word == "!filter" {
-					found = append(found, parsePattern(folder, "!"+words[0]))
-				}
-			}
-		}
-		return found
-	}
-	last, known := parse("", Dir+"/info/attributes"), map[string]patterns{}
-	return func(name string) bool {
-		var all patterns
-		folder := ""
-		for part := range strings.SplitAfterSeq(name, "/") {
-			if _, read := known[folder]; !read {
-				known[folder] = parse(folder, folder+".gitattributes")
-			}
-			all, folder = append(all, known[folder]...), folder+part
-		}
-		return append(all, last...).match(name, false)
-	}
-}
-
-func needsFilter(name string) error {
-	return unsupported(fmt.Sprintf("%q must pass through a filter, such as LFS or git-crypt", name))
 }

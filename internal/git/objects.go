@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -146,4 +147,18 @@ func (r *repo) pour(object plumbing.EncodedObject, to io.Writer) error {
 	// A file would copy itself, through a new buffer each time.
 	_, err = io.CopyBuffer(watched{to, func(int) error { return r.ctx.Err() }}, struct{ io.Reader }{content}, r.buffer)
 	return err
+}
+
+// firstBytes is an object's content, or a little more than limit of it. It is never nil.
+func (r *repo) firstBytes(object plumbing.EncodedObject, limit int) ([]byte, error) {
+	content := bytes.NewBuffer([]byte{})
+	if err := r.pour(object, watched{content, func(int) error {
+		if content.Len() > limit {
+			return io.ErrShortWrite
+		}
+		return nil
+	}}); err != nil && !errors.Is(err, io.ErrShortWrite) {
+		return nil, err
+	}
+	return content.Bytes(), nil
 }

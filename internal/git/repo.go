@@ -34,8 +34,9 @@ type repo struct {
 	config  settings
 	shallow []plumbing.Hash
 
-	buffer       []byte
-	scratchFiles int
+	attributeFiles map[string][]attributeLine
+	buffer         []byte
+	scratchFiles   int
 	// free is what is left of the workspace's quota, once that has been measured.
 	free *int64
 }

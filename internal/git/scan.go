@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -132,8 +131,9 @@ func (c *scanner) compare(entry *index.Entry, info workspace.Info) error {
 	case looksAsNoted(entry, info):
 		return nil
 	case entry.Size == 0 || entry.Size == uint32(info.Size):
-		now, _, err := c.read(entry.Name, info, entry.Mode)
-		if err != nil || now == (version{entry.Mode, entry.Hash}) {
+		was := version{entry.Mode, entry.Hash}
+		now, _, err := c.read(entry.Name, info, was)
+		if err != nil || now == was {
 			c.stage.note(entry.Name, now, info)
 			return err
 		}
@@ -155,17 +155,28 @@ func (r *repo) onDisk(name string, info workspace.Info) *streamed {
 	}}
 }
 
-// read hashes a file or link. Its mode until now counts where the file system keeps none.
-func (r *repo) read(name string, info workspace.Info, was filemode.FileMode) (version, *streamed, error) {
-	blob, hasher := r.onDisk(name, info), plumbing.NewHasher(plumbing.BlobObject, info.Size)
+// read hashes a file or link as git would store it. Its mode until now counts where the file system keeps none.
+func (r *repo) read(name string, info workspace.Info, was version) (version, *streamed, error) {
+	raw := r.onDisk(name, info)
+	blob, err := raw, r.hash(raw)
+	if err == nil && raw.hash != was.hash && info.Mode.IsRegular() {
+		if blob, err = r.normalised(name, raw, was.hash); blob != raw {
+			err = r.hash(blob)
+		}
+	}
+	return version{r.mode(info, was.mode), blob.hash}, blob, err
+}
+
+func (r *repo) hash(blob *streamed) error {
+	hasher := plumbing.NewHasher(plumbing.BlobObject, blob.size)
 	err := r.pour(blob, hasher)
 	blob.hash = hasher.Sum()
-	return version{r.mode(info, was), blob.hash}, blob, err
+	return err
 }
 
 func (r *repo) mode(info workspace.Info, was filemode.FileMode) filemode.FileMode {
 	executable := info.Mode&0o100 != 0
-	if slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(r.config.get("core", "", "filemode"))) {
+	if !turnedOn(cmp.Or(r.config.get("core", "", "filemode"), "true")) {
 		executable = was == filemode.Executable
 	}
 	switch {

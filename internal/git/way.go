@@ -16,7 +16,7 @@ import (
 
 // plan picks the files to change, and refuses if that would lose work, whether staged or not.
 func (w *switcher) plan() error {
-	staged, filtered := w.stage.files(), w.filtered()
+	staged := w.stage.files()
 	var inTheWay []string
 	for _, name := range differing(w.from, w.to) {
 		if err := w.closed(name); err != nil {
@@ -26,9 +26,10 @@ func (w *switcher) plan() error {
 		case staged[name] == w.to[name]: // It is staged as it is to be, and any further change is carried along.
 		case staged[name] != w.from[name]:
 			inTheWay = append(inTheWay, name)
-		case filtered(name):
-			return needsFilter(name)
 		default:
+			if err := w.checkUnfiltered(name); err != nil {
+				return err
+			}
 			w.names = append(w.names, name)
 		}
 	}
@@ -127,7 +128,7 @@ func (w *switcher) checkPlace(name string, inTheWay map[string]bool) error {
 	if entry := w.stage.entries[name]; entry != nil && !entry.IntentToAdd && looksAsNoted(entry, info) {
 		return nil
 	}
-	now, _, err := w.read(name, info, w.from[name].mode)
+	now, _, err := w.read(name, info, w.from[name])
 	if now != w.from[name] && now != to {
 		inTheWay[name] = true
 	}

@@ -1,0 +1,39 @@
+package git_test
+
+import (
+	"testing"
+)
+
+// These tests are of repositories that the git program works in too.
+
+func TestLineEndsAreCommittedAsGitWouldCommitThem(t *testing.T) {
+	for name, row := range map[string]struct{ attributes, autocrlf string }{
+		"nothing asked": {"", "false"},
+		"autocrlf":      {"*.bat -text\n", "input"},
+		"auto":          {"* text=auto\n*.bat text eol=crlf\n*.pdf binary\n", "false"},
+		"eol alone":     {"* eol=lf\nd/* !eol\n", "false"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := started(t, "was-crlf", "a\r\n", "was-lf", "a\n")
+			p.git("config", "core.autocrlf", row.autocrlf)
+			p.put(".gitattributes", row.attributes, "was-crlf", "b\r\n", "was-lf", "b\r\n", "run.bat", "a\r\nb\r\n", "d/new", "a\r\nb\n",
+				"a.pdf", "a\r\n", "nul", "a\x00\r\n", "lone", "a\rb\r\n", "controls", "\x01\r\n")
+			index := p.in(".git").files()["index"]
+			p.git("add", "-A")
+			wanted := p.git("write-tree")
+			p.put(".git/index", index)
+			p.record(".", "run.bat", "a\r\nb\r\n")
+			same(t, p.git("rev-parse", "HEAD^{tree}"), wanted)
+
+			p.put("run.bat", "a\r\nb\r\n") // As after a restore, it has to be read again.
+			same(t, p.changes(""), nil)
+			ok(t, p.checkout("HEAD~1"))
+		})
+	}
+}
+
+func TestAFileThatGitRecodesIsNotAdded(t *testing.T) {
+	p := started(t, ".gitattributes", "*.ps1 text working-tree-encoding=UTF-16\n")
+	p.put("a.ps1", "\xff\xfea\x00")
+	want(t, failure(p.Add(t.Context(), ".", everything)), "git_unsupported", "a.ps1")
+}
