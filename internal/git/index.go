@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"joey/internal/fault"
@@ -37,7 +39,8 @@ func (r *repo) readStage() (*stage, error) {
 	switch {
 	case errors.Is(err, index.ErrUnknownExtension):
 		return nil, unsupported("its index is split or sparse")
-	case err != nil:
+	// With feature.manyFiles, git leaves the checksum zero.
+	case err != nil && (!errors.Is(err, index.ErrInvalidChecksum) || !bytes.HasSuffix(content, plumbing.ZeroHash[:])):
 		return nil, fmt.Errorf("index: %w", err)
 	case hidesChanges(&decoded, content):
 		return nil, unsupported("some of its files are marked skip-worktree or assume-unchanged")
@@ -58,17 +61,23 @@ func (r *repo) readStage() (*stage, error) {
 // hidesChanges finds files whose changes the owner keeps out of commits. go-git drops the flag
 // for assume-unchanged, so that is read from the bytes, where the format fixes its place.
 func hidesChanges(decoded *index.Index, content []byte) bool {
-	const header, flags, name = 12, 60, 62
-	at := header
+	const header, flags, assumed, extended = 12, 60, 0x80, 0x40
+	rest := content[header:]
 	for _, entry := range decoded.Entries {
-		if entry.SkipWorktree || decoded.Version < 4 && content[at+flags]&0x80 != 0 {
+		if entry.SkipWorktree || rest[flags]&assumed != 0 {
 			return true
 		}
-		size := name + len(entry.Name)
-		if entry.IntentToAdd {
+		size := flags + 2
+		if rest[flags]&extended != 0 {
 			size += 2
 		}
-		at += (size + 8) &^ 7
+		if decoded.Version < 4 {
+			size = (size + len(entry.Name) + 8) &^ 7
+		} else { // A number says how much of the last name to drop, and a NUL ends what is put in its place.
+			_, length := binary.Uvarint(rest[size:])
+			size += length + bytes.IndexByte(rest[size+length:], 0) + 1
+		}
+		rest = rest[size:]
 	}
 	return false
 }

@@ -162,6 +162,8 @@ func explain(ctx context.Context, folder string, err error) error {
 		return context.Cause(ctx)
 	case strings.Contains(err.Error(), "path escapes"):
 		return unsupported("a link in it leads elsewhere")
+	case errors.Is(err, plumbing.ErrObjectNotFound):
+		return unsupported("a part of its history is missing, as in a partial clone, or is packed in a way that needs `git gc`")
 	}
 	return &fault.Error{
 		Code:    "git_failed",

@@ -1,7 +1,10 @@
 package git_test
 
 import (
+	"strings"
 	"testing"
+
+	"joey/internal/git/gittest"
 )
 
 // These tests are of repositories that the git program works in too.
@@ -36,4 +39,31 @@ func TestAFileThatGitRecodesIsNotAdded(t *testing.T) {
 	p := started(t, ".gitattributes", "*.ps1 text working-tree-encoding=UTF-16\n")
 	p.put("a.ps1", "\xff\xfea\x00")
 	want(t, failure(p.Add(t.Context(), ".", everything)), "git_unsupported", "a.ps1")
+}
+
+func TestEachFormOfTheIndexIsRead(t *testing.T) {
+	for _, version := range []string{"3", "4"} {
+		p := serialPhone(t)
+		p.git("init", "--quiet")
+		p.commit("a", "0", strings.Repeat("long", 50), "0", "m/a", "0", "m/b", "0", "z", "0")
+		p.put("b", "1")
+		p.git("add", "--intent-to-add", "b")
+		p.git("update-index", "--index-version", version)
+		index := p.in(".git").files()["index"]
+		p.put(".git/index", index[:len(index)-20]+strings.Repeat("\x00", 20))
+		same(t, p.changes(""), []string{" A b"})
+
+		p.put(".git/index", index)
+		p.git("update-index", "--assume-unchanged", "z")
+		want(t, failure(p.Add(t.Context(), ".", everything)), "git_unsupported", "assume-unchanged")
+	}
+}
+
+func TestAPartialCloneIsNotCalledDamaged(t *testing.T) {
+	p := newPhone(t)
+	h := p.host(gittest.Start(t), "a", "0")
+	h.publish("a", "1")
+	h.bare.git("config", "uploadpack.allowFilter", "true")
+	p.git("clone", "--quiet", "--filter=blob:none", "file://"+h.bare.dir, ".")
+	want(t, p.checkout("HEAD~1"), "git_unsupported", "partial clone")
 }
