@@ -114,9 +114,9 @@ func (r *repo) checkKept(tip plumbing.Hash, without string, alsoKept ...plumbing
 		return err
 	}
 	delete(others, without)
-	for name := range others {
+	for name, hash := range others {
 		if strings.HasPrefix(name, tags) {
-			others[name], _ = r.resolve(strings.TrimPrefix(name, "refs/")) // A tag need not be of a commit.
+			others[name], _ = r.peel(hash, 0) // A tag that leads to no commit keeps none.
 		}
 	}
 	maps.DeleteFunc(others, func(name string, _ plumbing.Hash) bool {

@@ -123,9 +123,12 @@ func (r *repo) setRefs(changes tips) error {
 	if err := r.replace("packed-refs", packed.String()); err != nil {
 		return err
 	}
-	for name := range changes {
+	for name, commit := range changes {
 		if err := r.dot.Remove(name); err != nil && !absent(err) && !r.isFolder(name) {
 			return err
+		}
+		if commit.IsZero() { // The git program could not move a later name/x while this log is in the way.
+			_ = r.dot.Remove("logs/" + name)
 		}
 		for folder := path.Dir(name); strings.Count(folder, "/") > 1 && r.isFolder(folder) && r.dot.Remove(folder) == nil; {
 			folder = path.Dir(folder)
@@ -141,21 +144,27 @@ func (r *repo) isFolder(name string) bool {
 
 // resolve finds the commit for a branch, a tag or the start of a hash, less the parents that ~N counts.
 func (r *repo) resolve(revision string) (plumbing.Hash, error) {
-	unknown := &fault.Error{
-		Kind:    fault.NotFound,
-		Code:    "git_no_revision",
-		Message: fmt.Sprintf("%q does not name one branch, tag or commit.", revision),
-		Fix:     "See git_branch or git_log for what there is. git_checkout makes a new branch with create.",
-	}
 	name, count, goesBack := strings.Cut(revision, "~")
-	back, err := strconv.ParseUint(count, 10, 16)
-	if goesBack && err != nil {
-		return plumbing.ZeroHash, unknown
-	}
+	back, notNumber := strconv.ParseUint(count, 10, 16)
 	hash, err := r.named(name)
-	for err == nil && !hash.IsZero() {
-		var found object.Object
-		found, err = object.GetObject(r.store, hash)
+	if err == nil {
+		hash, err = r.peel(hash, back)
+	}
+	if err == nil && (hash.IsZero() || goesBack && notNumber != nil) {
+		return plumbing.ZeroHash, &fault.Error{
+			Kind:    fault.NotFound,
+			Code:    "git_no_revision",
+			Message: fmt.Sprintf("%q does not name one branch, tag or commit.", revision),
+			Fix:     "See git_branch or git_log for what there is. The commit before the last is HEAD~1. git_checkout makes a new branch with create.",
+		}
+	}
+	return hash, err
+}
+
+// peel follows tags to a commit, and goes back from it by first parents. It is zero if that leads to none.
+func (r *repo) peel(hash plumbing.Hash, back uint64) (plumbing.Hash, error) {
+	for !hash.IsZero() {
+		found, err := object.GetObject(r.store, hash)
 		switch found := found.(type) {
 		case *object.Tag:
 			hash = found.Target
@@ -165,13 +174,10 @@ func (r *repo) resolve(revision string) (plumbing.Hash, error) {
 			}
 			hash, back = append(r.parents(found), plumbing.ZeroHash)[0], back-1
 		default:
-			hash = plumbing.ZeroHash
+			return plumbing.ZeroHash, err
 		}
 	}
-	if err == nil {
-		err = unknown
-	}
-	return plumbing.ZeroHash, err
+	return hash, nil
 }
 
 func (r *repo) named(name string) (plumbing.Hash, error) {

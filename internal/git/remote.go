@@ -136,9 +136,13 @@ func (r *repo) track(remote string, branches tips) (tips, error) {
 	changes := tips{}
 	for name := range theirs {
 		if branches[name].IsZero() {
-			// The remote's HEAD may name it, and git does not need that.
-			changes[folder+name], changes[folder+"HEAD"] = plumbing.ZeroHash, plumbing.ZeroHash
+			changes[folder+name] = plumbing.ZeroHash
 			delete(theirs, name)
+		}
+	}
+	if head, err := r.store.Reference(plumbing.ReferenceName(folder + "HEAD")); err == nil {
+		if _, gone := changes[head.Target().String()]; gone {
+			changes[folder+"HEAD"] = plumbing.ZeroHash
 		}
 	}
 	for name, commit := range branches {

@@ -67,3 +67,21 @@ func TestAPartialCloneIsNotCalledDamaged(t *testing.T) {
 	p.git("clone", "--quiet", "--filter=blob:none", "file://"+h.bare.dir, ".")
 	want(t, p.checkout("HEAD~1"), "git_unsupported", "partial clone")
 }
+
+func TestGitGoesOnWorkingAfterBranchesAreRemoved(t *testing.T) {
+	p, h := cloned(t, "a", "0")
+	ctx, notes := t.Context(), p.in("notes")
+	notes.git("branch", "topic")
+	ok(t, p.DeleteBranch(ctx, "notes", "topic"))
+	notes.git("checkout", "--quiet", "-b", "topic/new")
+	notes.git("checkout", "--quiet", "main")
+
+	h.bare.git("branch", "old")
+	ok(t, failure(p.pull()))
+	notes.git("remote", "set-head", "origin", "main")
+	h.bare.git("branch", "-D", "old")
+	ok(t, failure(p.pull()))
+	same(t, notes.git("branch", "--remotes", "--format=%(refname)"), "refs/remotes/origin/HEAD\nrefs/remotes/origin/main")
+	ok(t, p.SetRemote(ctx, "notes", "origin", h.URL+"/other.git"))
+	notes.sound()
+}
