@@ -98,4 +98,6 @@ func TestWhatAKilledWriteLeftIsHiddenAndRemoved(t *testing.T) {
 		t.Errorf("listed %v and %v", entries, err)
 	}
 	faulttest.Want(t, space.Exists(left), "file_missing")
+	_, err = space.Reach(left + "/hidden")
+	faulttest.Want(t, err, "file_unusable")
 }

@@ -33,7 +33,7 @@ func (w *Workspace) clean(typed string, followLast, anyRoot bool) (string, error
 	if followLast {
 		path = resolve(path)
 	} else {
-		path = filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+		path = resolveAbove(path)
 	}
 	if relative, inside := below(resolve(w.Dir), path); inside {
 		path = relative
@@ -42,6 +42,9 @@ func (w *Workspace) clean(typed string, followLast, anyRoot bool) (string, error
 	}
 	if w.Closed(path) != nil {
 		return "", closed(typed)
+	}
+	if slices.ContainsFunc(strings.Split(path, "/"), isStaged) {
+		return "", unusable(typed, "that is how Joey names its unfinished files, which it hides and removes")
 	}
 	return path, nil
 }
@@ -64,6 +67,11 @@ func resolve(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == "/" {
 		return resolved
 	}
+	return resolveAbove(path)
+}
+
+// resolveAbove is resolve for all but the last part.
+func resolveAbove(path string) string {
 	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }
 

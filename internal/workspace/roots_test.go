@@ -203,3 +203,18 @@ func TestAMoveCrossesFileSystemsWithItsMark(t *testing.T) {
 	}
 	faulttest.Want(t, space.Exists(card+"/there"), "file_missing")
 }
+
+func TestABlockedLinkStaysAndAGlobDoesNotCloseTheWorkspace(t *testing.T) {
+	space, _ := newPhone(t, func(limits *config.Workspace, _ string) { limits.BlockedPaths = []string{"alias", "**/data", "**/.*"} })
+	faulttest.OK(t, os.Symlink("Diary", space.Dir+"/alias"))
+	for _, typed := range []string{"alias", "Diary/notes", "data", "open/Data/a", ".env"} {
+		_, err := space.ReachEntry(typed)
+		faulttest.Want(t, err, "path_closed")
+	}
+	for _, typed := range []string{".", "open/notes"} {
+		_, err := space.Reach(typed)
+		faulttest.OK(t, err)
+	}
+	space.Limits = func() config.Workspace { return config.Workspace{BlockedPaths: []string{"open"}} }
+	faulttest.Want(t, space.Closed("open/notes"), "path_closed")
+}

@@ -37,6 +37,8 @@ type Workspace struct {
 	// placing makes one step of looking at a path and taking it.
 	placing sync.Mutex
 	tally   tally
+	// closings holds a closing under false for the workspace, and one under true for beyond it.
+	closings sync.Map
 }
 
 // New returns the workspace at dir, which must be absolute.

@@ -47,6 +47,8 @@ func TestWhatRaisesTheTier(t *testing.T) {
 		{request("file_edit", "path", "app/config", "old", "a", "new", "b"), ""},
 		{request("file_write", "path", "app/.git/hooks/pre-commit", "content", "a"), tool.Danger},
 		{request("file_edit", "path", "app/.git/hooks/pre-commit", "old", "a", "new", "b"), tool.Danger},
+		{request("file_write", "path", "site.git/hooks/post-receive", "content", "a"), tool.Danger},
+		{request("file_write", "path", "site.git/config", "content", "a"), tool.Danger},
 		{request("file_write", "path", ".BashRC", "content", "a"), tool.Danger},
 		{request("file_move", "from", "app/config", "to", "app/.git"), tool.Danger},
 		{request("file_move", "from", "app", "to", "renamed"), tool.Danger},
