@@ -37,11 +37,10 @@ func (w *Workspace) locate(path string, makeFolders bool) (folder, string, error
 		if !deeper {
 			return at, name, nil
 		}
-		if makeFolders {
-			_ = unix.Mkdirat(int(at), name, 0o700) // Entering it says what is wrong.
-		}
 		parent := at
-		at, err = parent.enter(name)
+		if at, err = parent.enter(name); makeFolders && errors.Is(err, fs.ErrNotExist) {
+			at, err = parent.make(name)
+		}
 		parent.close()
 		relative = rest
 	}
@@ -72,6 +71,14 @@ func (f folder) openAt(name string, flags int) (int, error) {
 func (f folder) enter(name string) (folder, error) {
 	fd, err := f.openAt(name, folderFlags)
 	return folder(fd), err
+}
+
+// make enters a folder, and first creates it if need be.
+func (f folder) make(name string) (folder, error) {
+	if err := unix.Mkdirat(int(f), name, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return 0, err
+	}
+	return f.enter(name)
 }
 
 // readFlags keep a named pipe from making its reader wait for ever.

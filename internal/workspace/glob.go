@@ -85,7 +85,21 @@ func (w *Workspace) search(ctx context.Context, path string, visit func(hits *Fi
 	}); err != nil {
 		return nil, err
 	}
-	return hits, nil
+	return hits, w.showFolders(ctx, hits, path)
+}
+
+// showFolders notes the marks of the folders between the start of a search and its hits, whose paths show their names.
+func (w *Workspace) showFolders(ctx context.Context, hits *FileHits, start string) (err error) {
+	seen := map[string]bool{start: true, ".": true}
+	for _, hit := range hits.Items {
+		for above := filepath.Dir(hit.Path); hits.outside == "" && hit.Path != start && !seen[above]; above = filepath.Dir(above) {
+			seen[above] = true
+			if hits.outside, err = w.keptMark(ctx, above); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Find returns up to limit entries below a clean path that a glob picks.

@@ -50,7 +50,7 @@ func (w *Workspace) Mark(ctx context.Context, path string, info Info) (string, e
 		return Downloaded, nil
 	}
 	for _, key := range markKeys(path, info) {
-		if outside, err := w.store.Read.FileMark(ctx, key); !errors.Is(err, sql.ErrNoRows) {
+		if outside, err := w.keptMark(ctx, key); outside != "" || err != nil {
 			return outside, err
 		}
 	}
@@ -61,6 +61,14 @@ func (w *Workspace) Mark(ctx context.Context, path string, info Info) (string, e
 		}
 	}
 	return "", nil
+}
+
+func (w *Workspace) keptMark(ctx context.Context, key string) (string, error) {
+	outside, err := w.store.Read.FileMark(ctx, key)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", nil
+	}
+	return outside, err
 }
 
 func (w *Workspace) setMark(ctx context.Context, keys []string, outside string) error {

@@ -65,7 +65,7 @@ func (w *Workspace) Add(ctx context.Context, folder, name string, content io.Rea
 			w.arriving.Delete(path)
 			continue
 		}
-		_, err = w.Write(ctx, path, content, outside)
+		_, err = w.WriteOver(ctx, path, content, outside, new(""))
 		w.arriving.Delete(path)
 		return path, err
 	}

@@ -64,8 +64,11 @@ func (w *Workspace) DeleteAll(ctx context.Context, path string) (Extent, error) 
 
 func (w *Workspace) remove(ctx context.Context, tree *Tree) error {
 	var keys []string
-	defer func() { w.clearMark(ctx, keys) }()
+	defer func() { w.clearMark(context.WithoutCancel(ctx), keys) }()
 	for _, entry := range slices.Backward(tree.entries) {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		if err := w.at(entry.path, false, func(parent folder, name string) error { return parent.remove(name, entry.Info) }); err != nil {
 			return err
 		}
@@ -123,7 +126,7 @@ func (w *Workspace) Move(ctx context.Context, from, to string, moving Moving) er
 		return err
 	}
 	return w.at(from, false, func(source folder, oldName string) error {
-		return w.at(to, true, func(target folder, newName string) error {
+		return w.atNew(ctx, to, moving.Outside, func(target folder, newName string) error {
 			w.placing.Lock()
 			err := w.Receives(from, to)
 			if err == nil {
@@ -133,7 +136,7 @@ func (w *Workspace) Move(ctx context.Context, from, to string, moving Moving) er
 			if errors.Is(err, unix.EXDEV) {
 				return w.moveByCopy(ctx, tree, to)
 			}
-			return err
+			return explain(from+" to "+to, err) // Either end may be at fault.
 		})
 	})
 }
@@ -179,7 +182,7 @@ func (w *Workspace) moveByCopy(ctx context.Context, tree *Tree, to string) error
 		_, _ = w.DeleteAll(context.WithoutCancel(ctx), to)
 		return err
 	}
-	return w.remove(ctx, tree)
+	return w.remove(context.WithoutCancel(ctx), tree)
 }
 
 func (w *Workspace) copyNode(ctx context.Context, node *Node, to string) error {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
 	"syscall"
 	"time"
@@ -73,6 +74,8 @@ func explain(path string, err error) error {
 		return unusable(path, errNotPlain.Error())
 	case errno == syscall.ELOOP:
 		return unusable(path, "it is a link that leads nowhere, or has just become a link")
+	case errors.Is(err, fs.ErrPermission) && filepath.IsAbs(path):
+		return unusable(path, "permission denied (on a phone, shared storage needs termux-setup-storage first)")
 	case isErrno && fault.From(err).Code == "internal":
 		return unusable(path, errno.Error())
 	}

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -165,4 +166,32 @@ func TestBytesThatAreNoTextEndNoReadAndNoSearch(t *testing.T) {
 	put(t, space, "image", "\x89PNG\r\n\x1a\n\x00\x00")
 	_, err := space.Read(t.Context(), "image", workspace.Part{Lines: 1})
 	faulttest.Want(t, err, "file_not_text")
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func TestAnUploadLeavesAFileThatCameMeanwhile(t *testing.T) {
+	space := newSpace(t)
+	_, err := space.Add(t.Context(), ".", "a", readerFunc(func([]byte) (int, error) {
+		put(t, space, "a", "the owner's")
+		return 0, io.EOF
+	}), "")
+	faulttest.Want(t, err, "file_changed")
+	wantBytes(t, space, "a", "the owner's", "after the upload")
+}
+
+func TestAReadOnlyFolderIsNamedAsTheCause(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("no folder is read-only to root")
+	}
+	space := newSpace(t)
+	put(t, space, "locked/a", "x")
+	faulttest.OK(t, os.Chmod(space.Dir+"/locked", 0o500))
+	t.Cleanup(func() { _ = os.Chmod(space.Dir+"/locked", 0o700) })
+	_, err := space.Write(t.Context(), "locked/new/b", strings.NewReader("x"), "")
+	faulttest.Want(t, err, "file_unusable", "permission denied")
+	faulttest.Want(t, space.Move(t.Context(), "locked/a", "new/a", workspace.Moving{}), "file_unusable", "locked/a", "permission denied")
+	faulttest.Want(t, space.Exists("new"), "file_missing")
 }

@@ -60,16 +60,12 @@ func (w *Workspace) WriteOver(ctx context.Context, path string, content io.Reade
 
 // Put replaces or creates a file, and the folders above it, whatever the quotas say. The path must be clean.
 func (w *Workspace) Put(ctx context.Context, path string, content io.Reader, placing Placing) error {
-	var newFolders []string
-	for above := filepath.Dir(path); above != "." && isMissing(w.Exists(above)); above = filepath.Dir(above) {
-		newFolders = append(newFolders, above)
-	}
-	err := w.at(path, true, func(parent folder, name string) error {
+	return w.atNew(ctx, path, placing.Outside, func(parent folder, name string) error {
 		staged := stagedName()
 		info, err := parent.create(staged, content, placing)
 		// The mark goes on before the content and comes off after it, so that a kill cannot wash it off.
 		if err == nil && placing.Outside != "" {
-			err = w.setMark(ctx, append(markKeys(path, info), newFolders...), placing.Outside)
+			err = w.setMark(ctx, markKeys(path, info), placing.Outside)
 		}
 		var old Info
 		if err == nil {
@@ -87,6 +83,20 @@ func (w *Workspace) Put(ctx context.Context, path string, content io.Reader, pla
 		w.tally.add(info.Size - old.Size)
 		return nil
 	})
+}
+
+// atNew is at for a path that is to be filled. The folders that it makes get the mark, and go again if use fails.
+func (w *Workspace) atNew(ctx context.Context, path, outside string, use func(parent folder, name string) error) (err error) {
+	var newFolders []string
+	for above := filepath.Dir(path); above != "." && isMissing(w.Exists(above)); above = filepath.Dir(above) {
+		newFolders = append(newFolders, above)
+	}
+	if outside != "" && newFolders != nil {
+		err = w.setMark(ctx, newFolders, outside)
+	}
+	if err == nil {
+		err = w.at(path, true, use)
+	}
 	for i := 0; err != nil && i < len(newFolders); i++ {
 		_ = w.Delete(ctx, newFolders[i])
 	}
@@ -154,10 +164,7 @@ func (w *Workspace) Link(path, target string) error {
 // MakeFolder sees to it that there is a folder with this mode at a clean path.
 func (w *Workspace) MakeFolder(path string, mode fs.FileMode) error {
 	return w.at(path, true, func(parent folder, name string) error {
-		if err := unix.Mkdirat(int(parent), name, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		made, err := parent.enter(name)
+		made, err := parent.make(name)
 		if err == nil {
 			_ = unix.Fchmod(int(made), uint32(mode.Perm())) // Shared storage keeps no modes.
 			made.close()

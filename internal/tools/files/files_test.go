@@ -132,3 +132,22 @@ func TestRedactedTextCannotOverwriteTheSecret(t *testing.T) {
 		t.Errorf("wrote back %q: %+v", seen, result)
 	}
 }
+
+func TestFoldersNamedByAMoveUnderTheMarkCarryIt(t *testing.T) {
+	rig, _ := setUp(t)
+	for _, path := range []string{"one/a", "two/clean/b", "c"} {
+		rig.Do("file_write", "path", path, "content", path)
+	}
+	rig.Caller.Outside = "text messages"
+	rig.Do("file_move", "from", "one/a", "to", "one/planted/a")
+	rig.Do("file_move", "from", "two/clean", "to", "two/planted")
+	rig.Caller.Outside = ""
+	for _, result := range []*tool.Result{rig.Do("file_list", "path", "one"), rig.Do("file_glob", "pattern", "b"), rig.Do("file_grep", "pattern", "clean")} {
+		if result.Outside == "" || !strings.Contains(string(result.Data), "planted") {
+			t.Errorf("got %s", result.Text())
+		}
+	}
+	if result := rig.Do("file_glob", "pattern", "c"); result.Outside != "" {
+		t.Errorf("got %s", result.Text())
+	}
+}
