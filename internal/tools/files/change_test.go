@@ -184,3 +184,21 @@ func TestADenyHoldsForTheToolsThatCouldStandIn(t *testing.T) {
 		t.Error("the grant for writing allowed an edit")
 	}
 }
+
+func TestADenyBeyondTheWorkspaceHoldsInAnyCase(t *testing.T) {
+	rig, _ := withHome(t)
+	_, err := rig.Grant(t.Context(), rig.Tools.Get("file_read"), approval.Terms{Tool: "file_read", Effect: approval.Refuse, Subject: "~/Taxes"})
+	faulttest.OK(t, err)
+	gatetest.Want(t, rig.Do("file_read", "path", "~/taxes/a"), tool.Denied, "denied_by_rule")
+}
+
+func TestAFolderNamedTildeIsNotTheHomeFolder(t *testing.T) {
+	rig, home := withHome(t)
+	rig.Do("file_write", "path", "./~/a", "content", "x")
+	rig.Do("file_edit", "path", "./~/a", "old", "x", "new", "y")
+	rig.Do("file_move", "from", "./~/a", "to", "b")
+	rig.Do("file_move", "from", "b", "to", "./~")
+	if content, err := os.ReadFile(home + "/.joey/workspace/~/b"); string(content) != "y" {
+		t.Errorf("got %q and %v", content, err)
+	}
+}

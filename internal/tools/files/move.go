@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -52,7 +53,7 @@ func move(space *workspace.Workspace) *tool.Tool {
 			// Under another name a file could be read or written.
 			Subject: space.ReachEntry, Like: []string{"file_read", "file_write", "file_delete"},
 			Within: func(subject, folder string) bool {
-				return slices.ContainsFunc(strings.Split(subject, moveArrow), func(path string) bool { return workspace.Overlap(path, folder) })
+				return slices.ContainsFunc(strings.Split(subject, moveArrow), func(path string) bool { return overlap(path, folder) })
 			},
 		},
 		Prepare: func(in *moveInput) (action tool.Action, err error) {
@@ -86,7 +87,7 @@ const moveArrow = " → "
 func destination(space *workspace.Workspace, from, typed string) (string, error) {
 	if folder, err := space.Reach(typed); err == nil && !strings.EqualFold(folder, from) {
 		if info, _ := space.Stat(folder); info.Mode.IsDir() || strings.HasSuffix(typed, "/") {
-			typed = folder + "/" + filepath.Base(from)
+			typed = cmp.Or(typed, ".") + "/" + filepath.Base(from)
 		}
 	}
 	return space.ReachEntry(typed)
@@ -102,21 +103,22 @@ type deleted struct {
 }
 
 func remove(space *workspace.Workspace) *tool.Tool {
+	describe := func(in *deleteInput) tool.Action { return change(space, "Delete "+in.Path, in.Path) }
 	return tool.New(tool.Spec[deleteInput, *deleted]{
 		Info: tool.Info{
 			Name: "file_delete", Family: "file", Title: "Delete a file", Risk: tool.Danger,
 			Doc:      "Delete a file or a folder.",
 			Keywords: []string{"remove", "erase", "rm", "trash", "bin it", "get rid", "throw away", "wipe", "删", "清理", "不要了"},
-			Subject:  space.ReachEntry, Within: workspace.Overlap,
+			Subject:  space.ReachEntry, Within: overlap,
 		},
 		Prepare: func(in *deleteInput) (action tool.Action, err error) {
 			if in.Path, err = space.ReachEntry(in.Path); err == nil && space.IsRoot(in.Path) {
 				err = tool.BadArgument("path", "must name something inside the workspace")
 			}
-			return tool.Action{Summary: "Delete " + in.Path, Subject: in.Path}, err
+			return describe(in), err
 		},
 		Resolve: func(ctx context.Context, caller tool.Caller, in *deleteInput) (tool.Action, error) {
-			action := change(space, "Delete "+in.Path, in.Path)
+			action := describe(in)
 			action.Diff, _, _ = space.DiffTo(in.Path, nil) // A folder has none.
 			if held, _ := space.Entries(ctx, in.Path); len(held) > 0 && !in.Recursive && !unsure(caller, in.Path) {
 				return action, tool.BadArgument("recursive", "must be set, since the folder is not empty")

@@ -60,7 +60,7 @@ func clearTemp(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[noInput, *workspace.Extent]{
 		Info: tool.Info{
 			Name: "temp_clear", Family: "workspace", Title: "Clear scratch files", Risk: tool.Write,
-			Within: workspace.Overlap, Like: []string{"file_delete"},
+			Within: overlap, Like: []string{"file_delete"},
 			Doc: "Delete all that is in temp/.", Keywords: []string{"clear temp", "temp files", "temporary files", "临时文件"},
 		},
 		Resolve: func(ctx context.Context, caller tool.Caller, _ *noInput) (tool.Action, error) {

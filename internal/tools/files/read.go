@@ -18,7 +18,7 @@ func read(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[readInput, *workspace.Text]{
 		Info: tool.Info{
 			Name: "file_read", Family: "file", Title: "Read a file", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"}, Subject: space.Reach, Within: workspace.Within,
+			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"}, Subject: space.Reach, Within: within,
 		},
 		Prepare: func(in *readInput) (tool.Action, error) {
 			if in.Offset > 0 {
@@ -41,7 +41,7 @@ func list(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[listInput, *workspace.Listing]{
 		Info: tool.Info{
 			Name: "file_list", Family: "file", Title: "List a folder", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"}, Subject: space.Reach, Within: workspace.Within,
+			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"}, Subject: space.Reach, Within: within,
 		},
 		Prepare: func(in *listInput) (tool.Action, error) { return look(space, "List", &in.Path) },
 		Run: func(ctx context.Context, _ tool.Caller, in listInput) (*workspace.Listing, error) {
@@ -64,7 +64,7 @@ func glob(space *workspace.Workspace) *tool.Tool {
 			Name: "file_glob", Family: "file", Title: "Find files by name", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Find files and folders by name.",
 			Keywords: []string{"glob", "find file", "files named", "file called", "which files", "找文件", "查找文件", "文件名"},
-			Subject:  space.Reach, Within: workspace.Overlap, Like: []string{"file_list"},
+			Subject:  space.Reach, Within: overlap, Like: []string{"file_list"},
 		},
 		Prepare: func(in *globInput) (action tool.Action, err error) {
 			if in.glob, err = workspace.NewGlob("pattern", in.Pattern); err != nil {
@@ -95,7 +95,7 @@ func grep(space *workspace.Workspace) *tool.Tool {
 			Name: "file_grep", Family: "file", Title: "Search in files", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Find the lines of text files that match, with their numbers.",
 			Keywords: []string{"grep", "search files", "search my notes", "in my files", "files mention", "files contain", "搜索文件", "文件里"},
-			Subject:  space.Reach, Within: workspace.Overlap, Like: []string{"file_read"},
+			Subject:  space.Reach, Within: overlap, Like: []string{"file_read"},
 		},
 		Prepare: func(in *grepInput) (action tool.Action, err error) {
 			if in.query.Pattern, err = workspace.NewPattern(in.Pattern, in.Literal, in.IgnoreCase); err != nil {

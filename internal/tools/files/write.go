@@ -28,17 +28,11 @@ type written struct {
 }
 
 func write(space *workspace.Workspace) *tool.Tool {
-	prepare := func(in *writeInput) (action tool.Action, err error) {
-		if strings.HasSuffix(in.Path, "/") {
-			return action, tool.BadArgument("path", "must name a file, not a folder")
-		}
-		if in.Path, err = space.Reach(in.Path); err != nil {
-			return action, err
-		}
+	describe := func(in *writeInput) (tool.Action, error) {
 		verb := "Create "
 		if space.Exists(in.Path) == nil {
 			if verb = "Replace "; strings.Contains(in.Content, secret.Placeholder) {
-				return action, holdsStandIn("content")
+				return tool.Action{}, holdsStandIn("content")
 			}
 		}
 		return change(space, verb+in.Path, in.Path), space.Fits(int64(len(in.Content)))
@@ -47,11 +41,19 @@ func write(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_write", Family: "file", Title: "Write files in the workspace", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Create or replace a text file, and any folders above it.", Keywords: []string{"save", "create", "note", "保存", "写入"},
-			Subject: space.Reach, Within: workspace.Within,
+			Subject: space.Reach, Within: within,
 		},
-		Prepare: prepare,
+		Prepare: func(in *writeInput) (action tool.Action, err error) {
+			if strings.HasSuffix(in.Path, "/") {
+				return action, tool.BadArgument("path", "must name a file, not a folder")
+			}
+			if in.Path, err = space.Reach(in.Path); err != nil {
+				return action, err
+			}
+			return describe(in)
+		},
 		Resolve: func(_ context.Context, caller tool.Caller, in *writeInput) (tool.Action, error) {
-			action, err := prepare(in)
+			action, err := describe(in)
 			if err != nil {
 				return action, err
 			}
@@ -59,7 +61,7 @@ func write(space *workspace.Workspace) *tool.Tool {
 			if err != nil && !unsure(caller, in.Path) {
 				return action, err
 			}
-			if action.Diff = diff; !caller.Early {
+			if action.Diff = diff; err == nil && !caller.Early {
 				in.shown = &version
 			}
 			return action, nil
@@ -91,30 +93,25 @@ type edited struct {
 }
 
 func edit(space *workspace.Workspace) *tool.Tool {
-	prepare := func(in *editInput) (action tool.Action, err error) {
-		switch {
-		case in.Old == "":
-			return action, tool.BadArgument("old", "must not be empty; a new file takes file_write")
-		case strings.Contains(in.Old, secret.Placeholder):
-			return action, holdsStandIn("old")
-		}
-		if in.Path, err = space.Reach(in.Path); err != nil {
-			return action, err
-		}
-		return change(space, "Edit "+in.Path, in.Path), nil
-	}
+	describe := func(in *editInput) tool.Action { return change(space, "Edit "+in.Path, in.Path) }
 	return tool.New(tool.Spec[editInput, *edited]{
 		Info: tool.Info{
 			Name: "file_edit", Family: "file", Title: "Edit files in the workspace", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Replace some text in a file.", Keywords: []string{"replace", "patch", "modify", "编辑", "替换"},
-			Subject: space.Reach, Within: workspace.Within, Like: []string{"file_read", "file_write"},
+			Subject: space.Reach, Within: within, Like: []string{"file_read", "file_write"},
 		},
-		Prepare: prepare,
-		Resolve: func(_ context.Context, caller tool.Caller, in *editInput) (tool.Action, error) {
-			action, err := prepare(in)
-			if err != nil {
-				return action, err
+		Prepare: func(in *editInput) (action tool.Action, err error) {
+			switch {
+			case in.Old == "":
+				return action, tool.BadArgument("old", "must not be empty; a new file takes file_write")
+			case strings.Contains(in.Old, secret.Placeholder):
+				return action, holdsStandIn("old")
 			}
+			in.Path, err = space.Reach(in.Path)
+			return describe(in), err
+		},
+		Resolve: func(_ context.Context, caller tool.Caller, in *editInput) (action tool.Action, err error) {
+			action = describe(in)
 			action.Diff, err = space.PreviewEdit(in.Path, in.replacement())
 			if err != nil && unsure(caller, in.Path) {
 				action.Diff, err = in.replacement().Diff(in.Path), nil
