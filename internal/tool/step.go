@@ -67,8 +67,8 @@ func (r *Registry) independent(requests []Request) int {
 func (s step) run(ctx context.Context, requests []Request) []Record {
 	calls := make([]*Call, len(requests))
 	for i, request := range requests {
+		s.earlier = calls[:i]
 		calls[i] = s.take(ctx, request)
-		s.caller.Early = s.caller.Early || calls[i].Changes
 		key := calls[i].Fingerprint
 		calls[i].Repeat, s.taken[key] = s.taken[key] || s.caller.Tried[key] == OK, true
 	}
@@ -112,6 +112,8 @@ type step struct {
 	caller Caller
 	// taken holds the fingerprints of the step's calls so far.
 	taken map[string]bool
+	// earlier are the calls that come before the one being taken, and have yet to run.
+	earlier []*Call
 }
 
 // take validates a request, and finishes it at once if it cannot go to the gate.
@@ -159,6 +161,7 @@ func (s step) freeze(ctx context.Context, call *Call, request Request) (err erro
 			call.Decision = verdict.Decision
 			return verdict.Err
 		}
+		s.caller.Early = s.caller.Early || slices.ContainsFunc(s.earlier, call.follows)
 		frozen, err = frozen.resolve(ctx, s.caller)
 	}
 	if err != nil {

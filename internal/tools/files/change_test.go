@@ -202,3 +202,13 @@ func TestAFolderNamedTildeIsNotTheHomeFolder(t *testing.T) {
 		t.Errorf("got %q and %v", content, err)
 	}
 }
+
+func TestEachFileOfASharedCardIsChecked(t *testing.T) {
+	rig, dir := setUp(t)
+	records, _ := rig.Step(t.Context(), func(card approval.Card) {
+		faulttest.OK(t, os.WriteFile(dir+"/b", []byte("the owner's"), 0o600))
+		rig.Says(approval.AllowOnce)(card)
+	}, request("file_write", "path", "a", "content", "x"), request("file_write", "path", "b", "content", "x"))
+	gatetest.Want(t, records[0].Result, tool.OK, "")
+	gatetest.Want(t, records[1].Result, tool.Failed, "file_changed")
+}
