@@ -89,13 +89,23 @@ func CheckRemote(argument, name string) error {
 	return CheckName(argument, name)
 }
 
+// stored is an address as the settings have it. Of several, the first is the remote's own and the rest are mirrors.
+func (r *repo) stored(remote, key string) string {
+	for _, section := range r.config[0].Section("remote").Subsections {
+		if section.IsName(remote) {
+			return cmp.Or(section.OptionAll(key)...)
+		}
+	}
+	return ""
+}
+
 // address is a remote's, by the first of these keys that it has.
 func (r *repo) address(remote string, keys ...string) (string, error) {
 	if err := CheckRemote("remote", remote); err != nil {
 		return "", err
 	}
 	for _, key := range keys {
-		if stored := r.config.get("remote", remote, key); stored != "" {
+		if stored := r.stored(remote, key); stored != "" {
 			return r.Address(stored)
 		}
 	}
@@ -107,19 +117,19 @@ func (r *repo) address(remote string, keys ...string) (string, error) {
 	}
 }
 
-// SetRemote adds a remote or changes its address, which must come from Address.
+// SetRemote adds a remote or gives it one address, for pulls and pushes alike, which must come from Address.
 func (s *Service) SetRemote(ctx context.Context, folder, name, address string) error {
 	return s.change(ctx, folder, func(r *repo) error { return r.setRemote(name, address) })
 }
 
 func (r *repo) setRemote(name, address string) error {
 	// What the old server had says nothing of what a push would send to the new one.
-	if old, _ := r.address(name, "url"); old != address {
+	if old, _ := r.address(name, "pushurl", "url"); old != address {
 		if _, err := r.track(name, nil); err != nil {
 			return err
 		}
 	}
-	pairs := []string{"url", address}
+	pairs := []string{"url", address, "pushurl", ""}
 	if r.config.get("remote", name, "fetch") == "" {
 		pairs = append(pairs, "fetch", "+"+heads+"*:"+remotes+name+"/*")
 	}

@@ -85,3 +85,16 @@ func TestGitGoesOnWorkingAfterBranchesAreRemoved(t *testing.T) {
 	ok(t, p.SetRemote(ctx, "notes", "origin", h.URL+"/other.git"))
 	notes.sound()
 }
+
+func TestARemoteWithSeveralAddresses(t *testing.T) {
+	p, h := cloned(t, "a", "0")
+	ctx, notes := t.Context(), p.in("notes")
+	notes.git("remote", "set-url", "--add", "origin", h.URL+"/mirror.git")
+	route, err := p.PlanPull(ctx, "notes", "", "")
+	same(t, []any{route.Address, err}, []any{h.address, nil})
+
+	notes.git("remote", "set-url", "--push", "origin", "git@git.example:notes.git")
+	want(t, failure(p.push()), "git_address")
+	ok(t, p.SetRemote(ctx, "notes", "origin", h.address))
+	same(t, notes.git("remote", "get-url", "--push", "--all", "origin"), h.address)
+}

@@ -71,7 +71,7 @@ func (r *repo) changes(commit plumbing.Hash) ([]RepoChange, error) {
 
 func (r *repo) compareWithRemote(status *RepoStatus, commit plumbing.Hash) error {
 	remote, branch := r.upstream(status.Branch)
-	if status.Remote = withoutSecrets(r.config.get("remote", remote, "url")); status.Remote == "" || status.Branch == "" {
+	if status.Remote = withoutSecrets(r.stored(remote, "url")); status.Remote == "" || status.Branch == "" {
 		return nil
 	}
 	theirs, err := r.refs(remotes + remote + "/")

@@ -32,8 +32,12 @@ func tokenHost(typed string) (string, error) {
 	return host, nil
 }
 
+// hostOf is what an address's token is stored under. For plain HTTP to port 443, that is a name which no token has.
 func hostOf(address *url.URL) string {
-	host, _ := tokenHost(net.JoinHostPort(address.Hostname(), netguard.Port(address)))
+	host := net.JoinHostPort(address.Hostname(), netguard.Port(address))
+	if address.Scheme == "https" || address.Port() != "443" {
+		host, _ = tokenHost(host)
+	}
 	return host
 }
 
