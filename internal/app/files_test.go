@@ -51,6 +51,7 @@ func TestTheOwnersChangesRaiseNoCardAndCanBeUndone(t *testing.T) {
 	d.Do("POST /api/workspace/folders", object{"path": "old"})
 	d.Try("POST /api/workspace/folders", object{"path": "old"}).Refused(409, "file_exists")
 	d.Try("POST /api/workspace/move", object{"moves": []object{{"from": "b.txt", "to": "old/b.txt"}, {"from": "notes", "to": "old"}}}).Refused(409, "file_exists")
+	d.Try("POST /api/workspace/move", object{"moves": []object{{"from": "b.txt", "to": "old/same"}, {"from": "notes", "to": "old/same"}}}).Refused(422, "bad_argument")
 	moved := d.Do("POST /api/workspace/move", object{"moves": []object{{"from": "b.txt", "to": "old/b.txt"}, {"from": "notes", "to": "old/notes"}}})
 	equal(t, []string{d.onDisk("old/notes/a.txt")}, "\ufeffone\r\n2\r\n")
 	d.Try("POST /api/workspace/delete", object{"paths": []string{"old", "."}}).Refused(422, "file_unusable")

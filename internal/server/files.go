@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"joey/internal/fault"
+	"joey/internal/tool"
 	"joey/internal/workspace"
 )
 
@@ -178,6 +179,21 @@ func (s *Server) cleanEntries(typed []string) (paths []string, err error) {
 	return paths, err
 }
 
+// apart reports whether no path is within another.
+func apart(paths []string) bool {
+	folders := make([]string, len(paths))
+	for i, path := range paths {
+		folders[i] = path + "/"
+	}
+	slices.Sort(folders)
+	for i := 1; i < len(folders); i++ {
+		if strings.HasPrefix(folders[i], folders[i-1]) {
+			return false
+		}
+	}
+	return true
+}
+
 // move and delete check every entry first, so that one which cannot go stops all.
 func (s *Server) move(ctx context.Context, in *withBody[MoveRequest]) (done Reversible, err error) {
 	var typed []string
@@ -193,6 +209,9 @@ func (s *Server) move(ctx context.Context, in *withBody[MoveRequest]) (done Reve
 		if err := cmp.Or(err, s.Workspace.Receives(pair[0], pair[1])); err != nil {
 			return done, err
 		}
+	}
+	if !apart(paths) {
+		return done, tool.BadArgument("moves", "must not name a path twice, or one inside another, as when two files of one name go to one folder")
 	}
 	defer s.Working()()
 	done.Undo, err = s.History.Track(ctx, fmt.Sprintf("Move %d", len(paths)/2), paths, func() error {
