@@ -63,7 +63,7 @@ func TestAProjectServesItsOwnFilesAndNoOthers(t *testing.T) {
 	site := filepath.Join(d.Server.Workspace.Dir, "site")
 	must(t, errors.Join(os.RemoveAll(site), os.Symlink("site-two", site)))
 	v.get(404, "/")
-	d.Try("POST /api/projects/site/serve", object{"folder": "site"}).Refused(422, "project_folder")
+	d.Try("POST /api/projects/site/serve", object{"folder": "site"}).Refused(409, "project_folder")
 }
 
 func TestAProjectNeedsItsOwnKey(t *testing.T) {

@@ -64,7 +64,10 @@ func TestAProjectsHealthIsCheckedOnlyWhenAsked(t *testing.T) {
 
 	d.Do("PUT /api/projects/shop", object{"run": "true", "health": "/gone"}).Is("outdated", true)
 	d.Get("/api/projects/shop").Is("checkup.healthy", false).Is("checkup.detail", "/gone answered 404").Has("process.command", webAppArgument)
-	v.get(502, "/die")
+	// The port may close before the 502 is sent.
+	if response, err := v.send("GET /die", "", "X-Joey-Key", v.key); err == nil {
+		must(t, response.Body.Close())
+	}
 	apitest.Eventually(t, "it says that it ended", func() bool { return d.Get("/api/projects").Text("items.0.state") == "ended" })
 	// Once while starting, and once for the visitor's link.
 	d.Get("/api/projects/shop").Is("process.output", "listening\nchecked\nchecked\nlast words\n").Is("process.exit_code", 3).Is("links", "").Is("checkup", "")
@@ -223,16 +226,30 @@ func TestTheModelNeverSeesAProjectsKey(t *testing.T) {
 	}
 }
 
+func TestATapOnServeIsOnRecordAndCanBeUndone(t *testing.T) {
+	d := parallel(t)
+	d.lay("shop/stock.txt", "full")
+	d.Do("PUT /api/tools/project_serve/rule", object{"effect": "ask"})
+	d.host("shop", object{"run": "rm stock.txt; " + webApp(t)}, false)
+	call := d.Get("/api/audit").Is("items.#", 1).Is("items.0.name", "project_serve").Is("items.0.risk", "danger").
+		Is("items.0.decision", "tap").Is("items.0.result.status", "ok").Text("items.0.id")
+	d.Get("/api/snapshots").Is("items.#", 1).Is("items.0.automatic", true)
+	d.Do("POST /api/undo", object{"call": call}).Is("done", true)
+	must(t, d.Server.Workspace.Exists("shop/stock.txt"))
+}
+
 func TestATapOnServeMeetsTheRefusalsAndTheFingerprint(t *testing.T) {
 	d, phone := withPhone(t)
 	// Harmless even if it ran.
 	const refused = "exit; sudo true"
 	d.Try("POST /api/projects", object{"name": "root", "run": refused}).Is("status", 403)
-	d.Try("POST /api/projects/root/serve", object{"folder": "root", "run": refused}).Is("status", 403)
+	d.Try("POST /api/projects/root/serve", object{"folder": "root", "run": refused}).Refused(404, "no_such_project")
 	d.Do("POST /api/tools/project_create", object{"name": "root", "run": refused}).Is("status", "denied")
 	d.Do("POST /api/grants", object{"tool": "shell_exec", "effect": "deny", "pattern": "prefix", "subject": "touch"})
 	d.Do("POST /api/projects", object{"name": "ruled", "run": "touch ran"})
 	d.Try("POST /api/projects/ruled/serve", object{"folder": "ruled", "run": "touch ran"}).Refused(403, "denied_by_rule")
+	d.Try("POST /api/projects/ruled/serve", object{"folder": "ruled", "run": refused}).Refused(403, "refused_root")
+	equal(t, d.Get("/api/audit").Column("items", "decision"), "refused", "rule", "refused")
 	d.Do("POST /api/tools/project_serve", object{"name": "ruled"}).Is("code", "denied_by_rule")
 
 	finger := func(next sim.Finger) { must(t, phone.Change(func(s *sim.State) { s.Finger = next })) }

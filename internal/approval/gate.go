@@ -108,6 +108,8 @@ func (g *Gate) judge(ctx context.Context, caller tool.Caller, call *tool.Call, u
 		return verdict
 	}
 	switch maybeDone, err := g.maybeDone(ctx, call); {
+	case caller.Tapped && call.Fingerprint == caller.Approved:
+		return tool.Verdict{Decision: ByTap}
 	case err != nil:
 		return undecided(err)
 	case maybeDone:

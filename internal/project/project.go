@@ -14,7 +14,6 @@ import (
 	"strings"
 	"sync"
 
-	"joey/internal/approval"
 	"joey/internal/background"
 	"joey/internal/fault"
 	"joey/internal/secret"
@@ -30,7 +29,6 @@ type Options struct {
 	Vault      *secret.Vault
 	Workspace  *workspace.Workspace
 	Background *background.Commands
-	Gate       *approval.Gate
 	// Describe gives the action of a command line that would run in a folder, or refuses it.
 	Describe func(command, dir string) (tool.Action, error)
 	// Listen opens a port, or any free one for 0.

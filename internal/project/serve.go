@@ -21,8 +21,13 @@ type Order struct {
 	LAN               bool
 }
 
-// Describe gives the action of serving, or refuses its command.
-func (s *Service) Describe(order Order) (action tool.Action, err error) {
+// Describe normalises an order and gives the action of serving it, or refuses its command.
+func (s *Service) Describe(order *Order) (action tool.Action, err error) {
+	setup := Setup{Folder: order.Folder, Run: order.Run}
+	if err := s.tidy(&order.Name, &setup); err != nil {
+		return action, err
+	}
+	order.Folder, order.Run = setup.Folder, setup.Run
 	what := order.Name + " from " + order.Folder
 	if order.LAN {
 		what, action.Risk = what+" on the LAN", tool.Danger
@@ -38,27 +43,15 @@ func (s *Service) Describe(order Order) (action tool.Action, err error) {
 	return action, err
 }
 
-// ServeTapped is Serve for the owner's own tap, which stands for a card, but not for a fingerprint, and lifts no refusal of a command.
-func (s *Service) ServeTapped(ctx context.Context, order Order) (*Report, error) {
-	action, err := s.Describe(order)
-	if err == nil && order.Run != "" {
-		err = s.options.Gate.Forbids(ctx, tool.Caller{}, &tool.Call{Tool: &tool.Tool{}, Action: action}).Err
-	}
-	if err == nil && action.Risk == tool.Danger {
-		err = s.options.Gate.Confirm(ctx, tool.Visible(action.Summary))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s.Serve(ctx, order)
-}
-
 // Serve serves a project, afresh if it was being served, and waits for it to be healthy.
 // One that does not become so is left running, and its report comes beside the error.
 func (s *Service) Serve(ctx context.Context, order Order) (*Report, error) {
 	var opened *site
 	var project db.Project
 	if err := s.with(ctx, order.Name, func(row db.Project) (err error) {
+		if err := s.checkFolder(row.Folder); err != nil {
+			return err
+		}
 		if row.Folder != order.Folder || row.Run != order.Run {
 			return &fault.Error{
 				Kind:    fault.Conflict,
@@ -66,9 +59,6 @@ func (s *Service) Serve(ctx context.Context, order Order) (*Report, error) {
 				Message: "The project's folder or run command is not the one that was shown, so it was not served.",
 				Fix:     "Look at the project again, then serve it.",
 			}
-		}
-		if err := s.checkFolder(row.Folder); err != nil {
-			return err
 		}
 		s.stop(row.ID)
 		if opened, err = s.open(ctx, row, order); err == nil {

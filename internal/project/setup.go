@@ -28,7 +28,15 @@ type Setup struct {
 func CleanName(typed string) string { return norm.NFC.String(strings.Join(strings.Fields(typed), " ")) }
 
 // Normalise puts a project as it was typed into the form that is stored, or says what is wrong with it.
-func (s *Service) Normalise(name *string, setup *Setup) (err error) {
+func (s *Service) Normalise(name *string, setup *Setup) error {
+	err := s.tidy(name, setup)
+	if err == nil && setup.Run != "" {
+		_, err = s.options.Describe(setup.Run, s.dir(setup.Folder))
+	}
+	return err
+}
+
+func (s *Service) tidy(name *string, setup *Setup) (err error) {
 	*name = CleanName(*name)
 	odd := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune(" -_.", r)
@@ -60,10 +68,7 @@ func (s *Service) Normalise(name *string, setup *Setup) (err error) {
 			Fix:     "Type it again without that character.",
 		}
 	}
-	if setup.Run != "" {
-		_, err = s.options.Describe(setup.Run, s.dir(setup.Folder))
-	}
-	return err
+	return nil
 }
 
 func cleanHealth(typed string) (string, error) {

@@ -1,9 +1,13 @@
 package server
 
 import (
+	"cmp"
 	"context"
 
+	"joey/internal/fault"
 	"joey/internal/project"
+	"joey/internal/store"
+	"joey/internal/tool"
 )
 
 // ProjectsOptions are for the routes below.
@@ -62,24 +66,38 @@ func (s *Server) projectsRoutes() {
 	command(s, "DELETE /api/projects/{name}", "Stop a project and forget it; its files stay", func(ctx context.Context, in *ByName) error {
 		return s.Projects.Delete(ctx, in.Name)
 	})
-	route(s, "POST /api/projects/{name}/serve", "Serve a project, and wait up to 30 seconds for it to be healthy; the reply says whether it is",
-		func(ctx context.Context, in *nameAndBody[ServeRequest]) (ProjectStatus, error) {
-			defer s.Working()()
-			// A page that is left, or a screen that goes off, does not stop what is starting.
-			ctx, cancel := s.untilClosing(context.WithoutCancel(ctx))
-			defer cancel()
-			report, err := s.Projects.ServeTapped(ctx, project.Order{Name: in.Name, Folder: in.Body.Folder, Run: in.Body.Run, LAN: in.Body.LAN})
-			if report == nil {
-				return ProjectStatus{}, err
-			}
-			return s.projectStatus(ctx, report)
-		})
+	route(s, "POST /api/projects/{name}/serve", "Serve a project, and wait up to 30 seconds for it to be healthy; the reply says whether it is", s.serveProject)
 	command(s, "POST /api/projects/{name}/stop", "Stop serving a project", func(ctx context.Context, in *ByName) error {
 		return s.Projects.Stop(ctx, in.Name)
 	})
 	command(s, "POST /api/projects/{name}/key", "Rotate a project's key, which ends its old links and open connections", func(ctx context.Context, in *ByName) error {
 		return s.Projects.RotateKey(ctx, in.Name)
 	})
+}
+
+// serveProject is a call of project_serve, so that it is on record and what its command changes can be undone.
+func (s *Server) serveProject(ctx context.Context, in *nameAndBody[ServeRequest]) (ProjectStatus, error) {
+	saved, err := s.Projects.Get(ctx, in.Name)
+	if err != nil {
+		return ProjectStatus{}, err
+	}
+	defer s.Working()()
+	// A page that is left, or a screen that goes off, does not stop what is starting.
+	ctx, cancel := s.untilClosing(context.WithoutCancel(ctx))
+	defer cancel()
+	arguments := tool.JSON(map[string]any{"name": saved.Name, "folder": cmp.Or(in.Body.Folder, saved.Name), "run": in.Body.Run, "lan": in.Body.LAN})
+	record, err := s.Gate.Tap(ctx, s.Tools, tool.Caller{Source: source(ctx), Journal: s.Audit}, tool.Request{ID: store.NewID(), Name: "project_serve", Arguments: arguments})
+	if err != nil {
+		return ProjectStatus{}, err
+	}
+	if report, started := record.Output.(*project.Report); started {
+		return s.projectStatus(ctx, report)
+	}
+	kind := fault.Conflict
+	if record.Result.Status == tool.Denied {
+		kind = fault.Denied
+	}
+	return ProjectStatus{}, &fault.Error{Kind: kind, Code: record.Result.Code, Message: record.Result.Error}
 }
 
 func (s *Server) projectStatus(ctx context.Context, report *project.Report) (ProjectStatus, error) {

@@ -122,12 +122,10 @@ func (in serveInput) order() project.Order {
 
 func (k kit) serve() *tool.Tool {
 	describe := func(in *serveInput) (tool.Action, error) {
-		setup := project.Setup{Folder: in.Folder, Run: in.Run}
-		if err := k.Normalise(&in.Name, &setup); err != nil {
-			return tool.Action{}, err
-		}
-		in.Folder, in.Run = setup.Folder, setup.Run
-		return k.Describe(in.order())
+		order := in.order()
+		action, err := k.Describe(&order)
+		in.Name, in.Folder, in.Run = order.Name, order.Folder, order.Run
+		return action, err
 	}
 	return tool.New(tool.Spec[serveInput, *project.Report]{
 		Info: tool.Info{
@@ -149,6 +147,8 @@ func (k kit) serve() *tool.Tool {
 				// An earlier call may save it as given. If it does not, this one is asked about again, or fails.
 			case err != nil:
 				return tool.Action{}, err
+			case caller.Tapped && in.Folder != "":
+				// The owner tapped on this folder and command, and no other may run in their place.
 			default:
 				in.Name, in.Folder, in.Run = saved.Name, saved.Folder, saved.Run
 			}

@@ -16,15 +16,20 @@ const maxCommand = 100 << 10
 // codeRunner finds the programs, besides wrappers and interpreters, that run whatever files or words they are given.
 var codeRunner = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(eval|trap|find|script|pip[\d.]*|uvx?|pytest|deno|npm|npx|yarn|pnpm|rake|` +
+		`poetry|pipenv|tox|ipython3?|flask|uvicorn|gunicorn|streamlit|tsx|ts-node|vite|jest|bundle|rails|composer|ninja|` +
 		`[gm]?awk|sed|make|cmake|just|go|cargo|java|gradle|mvn|Rscript|tclsh)$`)
 })
 
 // trim drops the blanks that mean nothing to the shell.
 func trim(command string) string { return strings.Trim(command, " \t\n") }
 
-// Describe gives the action of a command line that would run in the folder dir, an absolute path.
-// A fault of kind Denied is a built-in refusal.
-func Describe(line, dir string, space *workspace.Workspace) (tool.Action, error) {
+// DescribeServer gives the action of a project's command, which would run in the folder dir, an absolute path.
+// Whatever its program, it is taken to run the workspace's code. A fault of kind Denied is a built-in refusal.
+func DescribeServer(line, dir string, space *workspace.Workspace) (tool.Action, error) {
+	return describe(line, dir, true, space)
+}
+
+func describe(line, dir string, runsCode bool, space *workspace.Workspace) (tool.Action, error) {
 	if strings.TrimSpace(line) == "" || len(line) > maxCommand || strings.ContainsRune(line, 0) {
 		return tool.Action{}, tool.BadArgument("command", "must be text of 1 byte to 100 KiB")
 	}
@@ -37,14 +42,14 @@ func Describe(line, dir string, space *workspace.Workspace) (tool.Action, error)
 		Summary: "Run " + tool.Clip(strings.Join(strings.Fields(line), " "), 120), Subject: line, Identity: line, RunsCode: true,
 		Commands: func() []tool.Command { return found.forRules(dir, space) },
 	}
-	action.CodeHash, action.AlwaysAsk = found.pin(space)
+	action.CodeHash, action.AlwaysAsk = found.pin(runsCode, space)
 	return action, nil
 }
 
 // pin says what code a lasting permission for a command line would be pinned to, or that there can be none.
-func (s script) pin(space *workspace.Workspace) (codeHash string, alwaysAsk bool) {
+func (s script) pin(runsCode bool, space *workspace.Workspace) (codeHash string, alwaysAsk bool) {
 	names, globs := s.names()
-	runsCode := s.setsLoader || slices.ContainsFunc(s.commands, command.runsCode)
+	runsCode = runsCode || s.setsLoader || slices.ContainsFunc(s.commands, command.runsCode)
 	switch {
 	case slices.ContainsFunc(s.commands, command.hidden) || slices.ContainsFunc(names, workspace.ReachesAround):
 		return "", true

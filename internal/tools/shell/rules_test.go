@@ -190,7 +190,7 @@ func TestDenyHoldsForAnotherToolsCommandAndAllowDoesNot(t *testing.T) {
 	}
 	s.Add(tool.New(tool.Spec[input, string]{
 		Info:    tool.Info{Name: "serve", Family: "test", Title: "Serve", Doc: "Serve.", Risk: tool.Danger},
-		Prepare: func(in *input) (tool.Action, error) { return shell.Describe(in.Command, s.space.Dir, s.space) },
+		Prepare: func(in *input) (tool.Action, error) { return shell.DescribeServer(in.Command, s.space.Dir, s.space) },
 		Run:     func(context.Context, tool.Caller, input) (string, error) { return "", nil },
 	}))
 	gatetest.Want(t, s.Do("serve", "command", "node app.js"), tool.Denied, "denied_by_rule")

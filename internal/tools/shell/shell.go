@@ -52,7 +52,7 @@ func execTool(runner *proc.Runner, space *workspace.Workspace, commands *backgro
 			if seconds := int(most.Seconds()); in.Timeout < 0 || in.Timeout > seconds {
 				return tool.Action{}, tool.BadArgument("timeout", fmt.Sprintf("must be from 1 to %d", seconds))
 			}
-			action, err := Describe(in.Command, space.Dir, space)
+			action, err := describe(in.Command, space.Dir, false, space)
 			if err == nil && in.Background {
 				action = inBackground(action)
 			}

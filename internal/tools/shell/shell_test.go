@@ -95,6 +95,7 @@ func TestWhichChangesVoidAGrant(t *testing.T) {
 		{"git commit -m x", ".githooks/pre-commit", true},
 		{"git commit -m x", ".git/index", false},
 		{"make", "Makefile", true},
+		{"flask run", "app.py", true},
 		{"./tool", "tool", true},
 		{"sh <steps.txt", "steps.txt", true},
 		{"sh -c '. ./steps.txt'", "steps.txt", true},
@@ -118,6 +119,19 @@ func TestWhichChangesVoidAGrant(t *testing.T) {
 		if after := s.describe(row.command); (after.CodeHash != before.CodeHash || after.AlwaysAsk) != row.voids || before.AlwaysAsk {
 			t.Errorf("%q after a change to %s: %+v became %+v", row.command, row.changed, before, after)
 		}
+	}
+}
+
+func TestGrantForAServerIsPinnedToCodeWhateverItsProgram(t *testing.T) {
+	s := setUp(t)
+	hash := func(content string) string {
+		s.put("site/app.py", content)
+		action, err := shell.DescribeServer("waitress-serve app:main", filepath.Join(s.space.Dir, "site"), s.space)
+		faulttest.OK(t, err)
+		return action.CodeHash
+	}
+	if hash("old") == hash("new") {
+		t.Error("the grant outlasts the code")
 	}
 }
 
