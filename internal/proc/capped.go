@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 )
@@ -27,9 +28,17 @@ func (c *Capped) Write(p []byte) (int, error) {
 func (c *Capped) Dropped() int { return max(c.total-c.Limit/2*2, 0) }
 
 func (c *Capped) String() string {
-	text := string(c.head) + string(c.tail)
-	if dropped := c.Dropped(); dropped > 0 {
-		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", c.head, dropped, c.tail[len(c.tail)-c.Limit/2:])
+	if c.Dropped() == 0 {
+		return strings.ToValidUTF8(string(c.head)+string(c.tail), "\uFFFD")
 	}
-	return strings.ToValidUTF8(text, "\uFFFD")
+	// A word that is cut in two could be part of a secret, which redaction would not know.
+	const wordEnds, longestWord = " \t\r\n\",", 4 << 10
+	head, tail := c.head, c.tail[len(c.tail)-c.Limit/2:]
+	if end := bytes.LastIndexAny(head, wordEnds); end >= 0 && len(head)-end < longestWord {
+		head = head[:end+1]
+	}
+	if start := bytes.IndexAny(tail, wordEnds); start >= 0 && start < min(longestWord, len(tail)-1) {
+		tail = tail[start:]
+	}
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, c.total-len(head)-len(tail), tail), "\uFFFD")
 }

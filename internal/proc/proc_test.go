@@ -81,7 +81,8 @@ func TestResults(t *testing.T) {
 		`printf 'a\377'`:                     {Stdout: "a\uFFFD"},
 		"printf 0123456789":                  {Stdout: "0123456789"},
 		"printf 0123456789a":                 {Stdout: "01234\n[1 bytes left out]\n6789a", Truncated: true},
-		"yes | head -c 5000000; printf last": {Stdout: "y\ny\ny\n[4999994 bytes left out]\n\nlast", Truncated: true},
+		"yes | head -c 5000000; printf last": {Stdout: "y\ny\n\n[4999995 bytes left out]\n\nlast", Truncated: true},
+		"printf 'a secret-key b'":            {Stdout: "a \n[10 bytes left out]\n b", Truncated: true},
 	} {
 		command := sh("", script)
 		command.Stdin, command.MaxOutput = "in\n", 10
