@@ -110,6 +110,7 @@ func TestTheGitRoutesAndTheTiers(t *testing.T) {
 	d.gitTool("clone", object{"url": address, "path": "notes/.git/hooks"}).Is("code", "bad_argument")
 	d.gitTool("clone", object{"url": address, "path": "../out"}).Is("code", "outside_workspace")
 	d.gitTool("branch", at(object{"name": "../../config"})).Is("code", "bad_argument")
+	d.gitTool("diff", at(object{"file": "notes/a.txt"})).Is("code", "git_no_match")
 	d.gitTool("push", at(object{"force": true})).Is("code", "bad_arguments")
 	d.gitTool("clone", object{"url": d.URL + "/api"}).Is("code", "address_own")
 }

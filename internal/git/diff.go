@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -45,6 +47,9 @@ func (s *Service) Diff(ctx context.Context, path string, options DiffOptions) (s
 		}
 		if err != nil {
 			return err
+		}
+		if options.File != "" && !c.includes(wanted) {
+			return noMatch(options.File)
 		}
 		for _, name := range differing(c.before, c.after) {
 			if !covers(wanted, name) || r.closed(name) != nil {
@@ -112,6 +117,12 @@ func (c *comparison) ofWork(onlyStaged bool) error {
 		}
 	}
 	return err
+}
+
+// includes tells a file that is unchanged from one that is not there to compare.
+func (c *comparison) includes(wanted []string) bool {
+	names := slices.AppendSeq(slices.AppendSeq(slices.Collect(maps.Keys(c.before)), maps.Keys(c.after)), maps.Keys(c.edits))
+	return slices.ContainsFunc(names, func(name string) bool { return covers(wanted, name) })
 }
 
 func (c *comparison) file(name string) (string, error) {

@@ -26,8 +26,11 @@ func parsePattern(folder, line string) pattern {
 	line, p.negated = strings.CutPrefix(line, "!")
 	line, p.foldersOnly = strings.CutSuffix(line, "/")
 	p.anchored = strings.Contains(line, "/")
-	// Git has no {a,b}, and its a/** is what is in a, not a itself.
-	p.glob = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(line, "/"))
+	// Git has named classes and no {a,b}, and its a/** is what is in a, not a itself.
+	p.glob = strings.NewReplacer(
+		"[:digit:]", "0-9", "[:lower:]", "a-z", "[:upper:]", "A-Z", "[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:xdigit:]", "a-fA-F0-9", "[:space:]", " \t\r\n",
+		`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
+	).Replace(strings.TrimPrefix(line, "/"))
 	if strings.HasSuffix(p.glob, "/**") {
 		p.glob += "/*"
 	}

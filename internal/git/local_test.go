@@ -51,10 +51,10 @@ func TestIgnoredFilesAreThoseThatGitIgnores(t *testing.T) {
 	folder{t, p.Space.Home}.put(".config/git/ignore", "*.swp\n")
 	p.git("config", "core.excludesFile", filepath.Join(p.Space.Home, ".config/git/ignore"))
 	p.put(".git/info/exclude", "private\n", "build/kept", "1",
-		".gitignore", "\uFEFF*.log\r\n!keep.log\r\n# a\nbuild/\n/top\nlogs/**\n!logs/keep\n[!a]x  \n{a,b}\n\\#hash\na/**/z\nshut/\n!shut/in\n",
+		".gitignore", "\uFEFF*.log\r\n!keep.log\r\n# a\nbuild/\n/top\nlogs/**\n!logs/keep\n[!a]x  \n{a,b}\n\\#hash\na/**/z\nshut/\n!shut/in\n[[:digit:]].key\n",
 		"only/.gitignore", "*\n!*/\n!*.md\n")
 	for name := range strings.FieldsSeq(`a.log d/keep.log build/new d/build top d/top logs/x logs/keep ax bx {a,b} b #hash a/z a/b/c/z shut/in
-		only/d/secret only/d/read.md x.swp d/private`) {
+		only/d/secret only/d/read.md x.swp d/private 1.key`) {
 		p.put(name, "x")
 	}
 	changes := p.changes(".")
