@@ -57,11 +57,11 @@ func (s step) ask(ctx context.Context, calls []*Call, reasons []string) Verdict 
 	return s.gate.Ask(ctx, s.caller, calls, reasons)
 }
 
-// follows reports whether an earlier call may change what this one finds. It cannot if both name their paths, and those lie apart.
+// follows reports whether an earlier call may change what this one finds. One that names its paths depends on those alone.
 func (c *Call) follows(earlier *Call) bool {
 	mine, theirs := c.Action.Touches, earlier.Action.Touches
 	within := func(path, folder string) bool { return folder == "." || strings.HasPrefix(path+"/", folder+"/") }
-	return earlier.Changes && (mine == nil || theirs == nil || earlier.Action.RunsCode || slices.ContainsFunc(mine, func(a string) bool {
+	return earlier.Changes && (mine == nil || earlier.Action.RunsCode || slices.ContainsFunc(mine, func(a string) bool {
 		return slices.ContainsFunc(theirs, func(b string) bool { return within(a, b) || within(b, a) })
 	}))
 }
