@@ -15,7 +15,7 @@ func (w *work) since(id string, paths ...string) ([]difference, error) {
 	if err != nil {
 		return nil, err
 	}
-	now, err := w.scan(outermost(paths), nil)
+	now, err := w.scan(outermost(paths), nil, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -47,9 +47,11 @@ func (e entry) hasContent() bool { return e.kind != missing && e.kind != leftOut
 // alike reports whether nothing but a time differs, without looking into a folder.
 func (e entry) alike(other entry) bool {
 	switch {
-	case e.kind != other.kind || e.mode != other.mode:
+	case e.kind == missing || other.kind == missing:
+		return e.kind == other.kind
+	case e.mode != other.mode: // That holds the type too.
 		return false
-	case e.kind == leftOut:
+	case e.kind == leftOut || other.kind == leftOut: // One scan may keep a large file that another leaves out.
 		return e.size == other.size && e.modified == other.modified
 	}
 	return e.kind == folder || e.content == other.content

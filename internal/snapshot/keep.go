@@ -4,48 +4,60 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"time"
 
+	"joey/internal/fault"
 	"joey/internal/store"
 	"joey/internal/store/db"
 	"joey/internal/tool"
 )
 
+// intent is a change that is about to be made.
+type intent struct {
+	record db.OpenUndoRecordParams
+	// paths are what it may touch. Within the whole ones, a file is kept whatever its size.
+	paths, whole []string
+	// blind is true of a change that would not spare what could not be kept.
+	blind bool
+}
+
 // Keep implements tool.Keeper.
 func (h *History) Keep(ctx context.Context, caller tool.Caller, call *tool.Call, run func()) (*tool.Changes, error) {
 	record := db.OpenUndoRecordParams{ID: call.ID, SessionID: caller.SessionID, TurnID: caller.TurnID, Summary: call.Name, RunsCode: flag(call.Action.RunsCode)}
-	paths := call.Action.Touches
+	in := intent{record: record, paths: call.Action.Touches, whole: call.Action.Touches, blind: true}
 	if call.Action.RunsCode {
-		paths = append([]string{"."}, paths...)
+		in.paths = append([]string{"."}, in.paths...)
 	}
-	return h.around(ctx, record, paths, func(state) { run() })
+	return h.around(ctx, in, func(state) { run() })
 }
 
 // Track makes a change of the owner's to some clean paths undoable, even one that fails halfway.
 // It returns the ID that undoes it, or "" if nothing changed.
 func (h *History) Track(ctx context.Context, summary string, paths []string, change func() error) (id string, err error) {
-	return h.track(ctx, db.OpenUndoRecordParams{ID: store.NewID(), Summary: summary}, paths, func(state) error { return change() })
+	record := db.OpenUndoRecordParams{ID: store.NewID(), Summary: summary}
+	return h.track(ctx, intent{record: record, paths: paths, whole: paths, blind: true}, func(state) error { return change() })
 }
 
-func (h *History) track(ctx context.Context, record db.OpenUndoRecordParams, paths []string, change func(before state) error) (string, error) {
+func (h *History) track(ctx context.Context, in intent, change func(before state) error) (string, error) {
 	var changeErr error
-	changes, err := h.around(ctx, record, paths, func(before state) { changeErr = change(before) })
+	changes, err := h.around(ctx, in, func(before state) { changeErr = change(before) })
 	if err != nil {
 		return "", err
 	} else if changes == nil {
 		return "", changeErr
 	}
-	return record.ID, changeErr
+	return in.record.ID, changeErr
 }
 
 // around records the paths before and after run. It holds no lock meanwhile.
-func (h *History) around(ctx context.Context, record db.OpenUndoRecordParams, paths []string, run func(before state)) (*tool.Changes, error) {
-	h.running.Store(record.ID, true)
+func (h *History) around(ctx context.Context, in intent, run func(before state)) (*tool.Changes, error) {
+	h.running.Store(in.record.ID, true)
 	defer h.pruneSoon()
-	defer h.running.Delete(record.ID)
-	before, err := h.openRecord(ctx, record, paths)
+	defer h.running.Delete(in.record.ID)
+	before, err := h.openRecord(ctx, in)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +65,7 @@ func (h *History) around(ctx context.Context, record db.OpenUndoRecordParams, pa
 
 	w := h.begin(context.WithoutCancel(ctx))
 	defer w.end()
-	changes, err := w.report(record.ID, before)
+	changes, err := w.report(in, before)
 	if err != nil {
 		slog.Warn("could not record what a call changed", "error", err)
 		return &tool.Changes{Paths: []string{}, Note: "Joey could not record what this changed, and tries again before the next change or undo."}, nil
@@ -61,13 +73,27 @@ func (h *History) around(ctx context.Context, record db.OpenUndoRecordParams, pa
 	return changes, nil
 }
 
-func (h *History) openRecord(ctx context.Context, record db.OpenUndoRecordParams, paths []string) (state, error) {
-	w := h.begin(ctx)
+func cannotKeep(path string) error {
+	return &fault.Error{
+		Kind:    fault.Conflict,
+		Code:    "cannot_keep",
+		Message: fmt.Sprintf("%q, or something in it, cannot be read. A change to it could not be undone, so none was made.", path),
+		Fix:     "Make it readable with chmod, or change it with a shell command.",
+	}
+}
+
+func (h *History) openRecord(ctx context.Context, in intent) (state, error) {
+	w, record := h.begin(ctx), in.record
 	defer w.end()
 	w.settle()
-	before, err := w.scan(w.scope(paths), nil)
+	before, err := w.scan(w.scope(in.paths), in.whole, nil)
 	if err != nil {
 		return nil, err
+	}
+	for _, top := range before {
+		if in.blind && top.name != "." && top.omitted > 0 {
+			return nil, cannotKeep(top.name)
+		}
 	}
 	record.CreatedAt, record.StateBefore = time.Now().UnixMilli(), encode(before)
 	changes := append(remember(before), func(ctx context.Context, q *db.Queries) error { return q.OpenUndoRecord(ctx, record) })
@@ -88,8 +114,8 @@ func (h *History) openRecord(ctx context.Context, record db.OpenUndoRecordParams
 }
 
 // endRecord stores the state after a change, or drops the record if there was none.
-func (w *work) endRecord(id string, before state, late bool) error {
-	after, err := w.scan(before.paths(), before)
+func (w *work) endRecord(id string, before state, whole []string, late bool) error {
+	after, err := w.scan(before.paths(), whole, before)
 	if err != nil {
 		return err
 	}
@@ -106,11 +132,11 @@ func (w *work) endRecord(id string, before state, late bool) error {
 }
 
 // report ends a record, and returns nil if nothing changed.
-func (w *work) report(id string, before state) (*tool.Changes, error) {
-	if err := w.endRecord(id, before, false); err != nil {
+func (w *work) report(in intent, before state) (*tool.Changes, error) {
+	if err := w.endRecord(in.record.ID, before, in.whole, false); err != nil {
 		return nil, err
 	}
-	record, err := w.db.Read.GetUndoRecord(w.ctx, id)
+	record, err := w.db.Read.GetUndoRecord(w.ctx, in.record.ID)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {
@@ -128,7 +154,10 @@ func (w *work) report(id string, before state) (*tool.Changes, error) {
 			changes.Paths = append(changes.Paths, d.path)
 		}
 	}
-	if unkept := slices.DeleteFunc(differences, func(d difference) bool { return !d.unkept() }); len(unkept) > 0 {
+	// A file that has only outgrown the quota is kept when the undo comes to replace it.
+	if unkept := slices.DeleteFunc(differences, func(d difference) bool {
+		return !d.unkept() || d.from.kind == file && w.space.Fits(d.to.size) != nil
+	}); len(unkept) > 0 {
 		changes.Note = "Too large to keep or unreadable, so undo does not cover: " + w.nameSome(unkept) + "."
 	}
 	return changes, nil
@@ -143,7 +172,8 @@ func (w *work) settle() {
 		}
 		// It may have ended by itself since it was listed.
 		if record, getErr := w.db.Read.GetUndoRecord(w.ctx, listed.ID); getErr == nil && record.EndedAfter == 0 {
-			err = errors.Join(err, w.endRecord(record.ID, decode(record.StateBefore), true))
+			before := state(decode(record.StateBefore))
+			err = errors.Join(err, w.endRecord(record.ID, before, before.paths(), true))
 			w.abandon()
 			w.pruneSoon()
 		}

@@ -82,7 +82,7 @@ func (w *work) pruneIfDue(littered bool) error {
 	present := state(decode(last.State))
 	if len(present) > 0 || total > limit {
 		// On a full disk the last scan must do, since pruning is what makes room.
-		if now, err := w.scan([]string{"."}, nil); err == nil && w.commit(w.db.Write, remember(now)...) == nil {
+		if now, err := w.scan([]string{"."}, nil, nil); err == nil && w.commit(w.db.Write, remember(now)...) == nil {
 			present = now
 		}
 		w.abandon()

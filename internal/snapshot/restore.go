@@ -12,14 +12,14 @@ import (
 // Restore puts some paths back as a snapshot has them, or with none the whole workspace. It can be undone.
 func (h *History) Restore(ctx context.Context, id string, paths []string) (Restored, error) {
 	return h.restore(ctx, id, paths, func(w *work, tops []string, from func(state) error) (string, error) {
-		return h.track(w.ctx, db.OpenUndoRecordParams{ID: store.NewID(), Summary: "Restore a snapshot"}, tops, from)
+		return h.track(w.ctx, intent{record: db.OpenUndoRecordParams{ID: store.NewID(), Summary: "Restore a snapshot"}, paths: tops, whole: tops}, from)
 	})
 }
 
 // RestoreKept is Restore for a tool's call, which Keep has made undoable already.
 func (h *History) RestoreKept(ctx context.Context, id string, paths []string) (Restored, error) {
 	return h.restore(ctx, id, paths, func(w *work, tops []string, from func(state) error) (string, error) {
-		now, err := w.scan(w.scope(tops), nil)
+		now, err := w.scan(w.scope(tops), tops, nil)
 		if err != nil {
 			return "", err
 		}

@@ -51,13 +51,14 @@ func outermost(paths []string) (tops []string) {
 	return tops
 }
 
-// scan stores what is at the paths of a scope. It reads only the files that differ from an earlier state, or else from the last whole scan.
-func (w *work) scan(paths []string, earlier state) (state, error) {
+// scan stores what is at the paths of a scope. It reads only the files that differ from an earlier state, or else from the last scan of the workspace.
+// It leaves out a file that is over the quota, unless that lies within one of the whole paths, where "." does not count.
+func (w *work) scan(paths, whole []string, earlier state) (state, error) {
 	now := make(state, len(paths))
 	for i, path := range paths {
 		if w.anchor(path) == path {
 			var err error
-			if now[i], err = w.scanPath(path, earlier); err != nil {
+			if now[i], err = w.scanPath(path, whole, earlier); err != nil {
 				return nil, err
 			}
 		}
@@ -66,7 +67,7 @@ func (w *work) scan(paths []string, earlier state) (state, error) {
 	return now, nil
 }
 
-func (w *work) scanPath(path string, earlier state) (entry, error) {
+func (w *work) scanPath(path string, whole []string, earlier state) (entry, error) {
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
 		info, err := w.space.Stat(path)
@@ -84,7 +85,7 @@ func (w *work) scanPath(path string, earlier state) (entry, error) {
 			known, _, _ = w.find(decode(last.State), path) // Without it, the scan is only slower.
 		}
 		known.name = ""
-		s := &scanner{work: w, began: time.Now(), levels: []level{{known: []entry{known}}}}
+		s := &scanner{work: w, whole: whole, began: time.Now(), levels: []level{{known: []entry{known}}}}
 		if known.kind == folder {
 			s.sums = w.survey(path)
 		}
@@ -111,6 +112,7 @@ func remember(now state) []store.Change {
 // scanner holds only the folders that it is in, however large the tree. The first level takes the top, under no name.
 type scanner struct {
 	*work
+	whole  []string
 	began  time.Time
 	levels []level
 	sums   map[string]uint64
@@ -201,7 +203,7 @@ func (s *scanner) take(node *workspace.Node, e *entry) (err error) {
 		}
 		e.kind = link
 		e.content, e.size, err = s.put(strings.NewReader(target), int64(len(target)))
-	case s.space.Fits(node.Size) != nil:
+	case s.space.Fits(node.Size) != nil && !slices.ContainsFunc(s.whole, func(top string) bool { return top != "." && workspace.Within(node.Path, top) }):
 		return errUnreadable
 	default:
 		content, openErr := node.Open()

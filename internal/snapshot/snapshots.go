@@ -51,7 +51,7 @@ func (h *History) Create(ctx context.Context, name, outside string) (Snapshot, e
 	defer h.pruneSoon()
 	w := h.begin(ctx)
 	defer w.end()
-	now, err := w.scan([]string{"."}, nil)
+	now, err := w.scan([]string{"."}, nil, nil)
 	if err != nil {
 		return Snapshot{}, err
 	}

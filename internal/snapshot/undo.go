@@ -35,10 +35,17 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 		paths = append(paths, state(decode(record.StateBefore)).paths()...)
 	}
 
+	var files []string
+	for path, e := range done {
+		if e.from.kind == file || e.to.kind == file {
+			files = append(files, path)
+		}
+	}
+
 	var outcome Undone
 	var made []difference
 	undo := db.OpenUndoRecordParams{ID: store.NewID(), SessionID: records[0].SessionID, Summary: "Undo"}
-	outcome.Undo, err = h.track(w.ctx, undo, paths, func(now state) error {
+	outcome.Undo, err = h.track(w.ctx, intent{record: undo, paths: paths, whole: files}, func(now state) error {
 		p, err := w.planUndo(done, now)
 		if err != nil {
 			return err

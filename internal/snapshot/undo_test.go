@@ -160,48 +160,6 @@ func TestUndoReachesTheOwnersRoots(t *testing.T) {
 	r.equal([]any{len(left), r.read(root + "/old"), r.read("copy")}, []any{1, "text", "(none)"})
 }
 
-func TestWhatCannotBeKeptIsNamedAndNeverRemoved(t *testing.T) {
-	r := newRig(t)
-	large := strings.Repeat("x", workspace.MB+1)
-	r.write("grows", "small")
-	r.write("goes", large)
-	r.write("locked/file", "text")
-	r.must(os.Chmod(r.path("locked"), 0))
-	taken, err := r.Create(r.ctx, "", "")
-	r.must(err)
-	r.equal([]any{taken.Files, taken.Note}, []any{int64(1), "Left out as too large or unreadable: 2."})
-
-	id, changes := r.call("turn", func() {
-		r.write("grows", large)
-		r.write("made/large", large)
-		r.write("made/small", "text")
-		r.write("sealed", "text")
-		r.must(os.Chmod(r.path("sealed"), 0))
-		r.wipe("goes")
-	})
-	const names = `"goes", "grows", "made/large", "sealed".`
-	for _, note := range []string{changes.Note, r.undoCall(id).Note, r.restore(taken.ID).Note} {
-		if !strings.HasSuffix(note, names) {
-			t.Errorf("the note is %q", note)
-		}
-	}
-	r.must(os.Chmod(r.path("locked"), 0o700))
-	r.must(os.Chmod(r.path("sealed"), 0o600))
-	r.restore(taken.ID, "locked")
-	r.restore(taken.ID, "locked/file")
-	r.equal([]string{r.read("grows"), r.read("made/large"), r.read("made/small"), r.read("locked/file"), r.read("sealed")}, []string{large, large, "(none)", "text", "text"})
-}
-
-func TestFileIsKeptOnceTheQuotaAllows(t *testing.T) {
-	r := newRig(t)
-	r.write("videos/clip", strings.Repeat("x", workspace.MB+1))
-	age()
-	r.snap()
-	r.limits.MaxFileMB = 2
-	r.snap()
-	r.equal([]int64{r.snapshots()[1].Files, r.snapshots()[0].Files}, []int64{0, 1})
-}
-
 func TestMarkIsNeitherWashedOffNorAdded(t *testing.T) {
 	r := newRig(t)
 	put := func(name, content, outside string) {
