@@ -98,7 +98,7 @@ func (w *work) pruneIfDue(littered bool) error {
 	return w.sweep(held, drops)
 }
 
-// unit is what is pruned as one: all of a turn, or one change outside any.
+// unit is what is pruned as one: all of a turn, or one change outside any, with its undos.
 type unit struct {
 	// latest is a time, and then a position to settle ties.
 	latest             [2]int64
@@ -174,10 +174,17 @@ func (w *work) units(snapshots []db.Snapshot, records []db.UndoRecord) (all []*u
 	}
 	newest, newestTurn := &unit{}, &unit{}
 	for _, row := range records {
-		newest = unitOf(cmp.Or(row.TurnID, row.ID), row.CreatedAt, row.Position, row.StateBefore, row.StateAfter)
-		_, running := w.running.Load(row.ID)
-		if newest.records, newest.needed = append(newest.records, row.ID), newest.needed || running; row.TurnID != "" {
-			newestTurn = newest
+		u := unitOf(cmp.Or(row.TurnID, row.ID), row.CreatedAt, row.Position, row.StateBefore, row.StateAfter)
+		u.records = append(u.records, row.ID)
+		// Without its undo and the undo of that, a change could not tell whether it stands.
+		if row.UndoneBy != "" {
+			byKey[row.UndoneBy] = u
+		}
+		// A call that is running may yet change nothing, so it is not the newest change.
+		if _, running := w.running.Load(row.ID); running {
+			u.needed = true
+		} else if newest = u; row.TurnID != "" {
+			newestTurn = u
 		}
 	}
 	newest.needed, newestTurn.needed = true, true
