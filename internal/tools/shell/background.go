@@ -34,7 +34,12 @@ func inBackground(action tool.Action) tool.Action {
 	return action
 }
 
-func start(ctx context.Context, commands *background.Commands, spec background.Spec) (*background.ProcessOutput, error) {
+type started struct {
+	background.ProcessOutput
+	Note string `json:"note,omitempty"`
+}
+
+func start(ctx context.Context, commands *background.Commands, spec background.Spec) (*started, error) {
 	id, err := commands.Start(ctx, spec)
 	if err != nil {
 		return nil, err
@@ -46,7 +51,7 @@ func start(ctx context.Context, commands *background.Commands, spec background.S
 	if err == nil && process.ExitCode != nil {
 		err = proc.Result{ExitCode: *process.ExitCode}.Fault(spec.Lifetime)
 	}
-	return &process, err
+	return &started{process, leftBehind(spec.Line)}, err
 }
 
 type processInput struct {

@@ -51,6 +51,8 @@ type script struct {
 	elaborate bool
 	// setsLoader means that it sets PATH or the like, which can turn any name into workspace code.
 	setsLoader bool
+	// detaches means that it starts a command with &.
+	detaches bool
 	// runsDownload means that it hands a download to a shell or an interpreter as its program.
 	runsDownload bool
 }
@@ -142,6 +144,7 @@ func (r *reader) walk(root syntax.Node) {
 
 func (r *reader) statement(node *syntax.Stmt) {
 	before := r.input
+	r.detaches = r.detaches || node.Background
 	for _, redirect := range node.Redirs {
 		r.redirect(redirect)
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"joey/internal/android"
@@ -74,7 +75,21 @@ func execTool(runner *proc.Runner, space *workspace.Workspace, commands *backgro
 			}); err != nil {
 				return nil, err
 			}
-			return &result, result.Fault(timeout)
+			return &ended{result, leftBehind(in.Command)}, result.Fault(timeout)
 		},
 	})
+}
+
+type ended struct {
+	proc.Result
+	Note string `json:"note,omitempty"`
+}
+
+// leftBehind keeps the success of `server &` from being taken to mean that a server runs.
+func leftBehind(line string) string {
+	found := read(line, "/")
+	if !found.detaches || slices.ContainsFunc(found.commands, func(c command) bool { return c.isOneOf(" wait kill ") }) {
+		return ""
+	}
+	return "What is started with & is ended when the command ends. To keep it running, use background and no &."
 }

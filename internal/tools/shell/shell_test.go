@@ -236,6 +236,18 @@ func TestBackgroundCommandIsListedReadAndStopped(t *testing.T) {
 	gatetest.Want(t, s.Do("shell_exec", "command", "ls", "background", true, "timeout", 86401), tool.Failed, "bad_argument")
 }
 
+func TestResultSaysThatAnAmpersandKeepsNothingRunning(t *testing.T) {
+	s := setUp(t)
+	for command, noted := range map[string]bool{"sleep 60 >/dev/null 2>&1 &": true, "true & wait": false, "true && echo '&'": false} {
+		for _, inBackground := range []bool{false, true} {
+			result := s.Do("shell_exec", "command", command, "background", inBackground)
+			if note := gatetest.Data[struct{ Note string }](t, result).Note; (note != "") != noted {
+				t.Errorf("%q gave %s", command, result.Text())
+			}
+		}
+	}
+}
+
 func TestBackgroundCommandThatFailsAtOnceIsAFailure(t *testing.T) {
 	s, result := setUp(t), &tool.Result{Status: tool.OK}
 	// On a busy machine, a start may take longer than it is watched.
