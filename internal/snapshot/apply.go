@@ -30,9 +30,9 @@ type applying struct {
 	failure error
 }
 
-// apply takes the steps that it can, and returns those that are notable. It never replaces what
-// was not kept: a file that was left out, or one that has changed since the scan.
-func (w *work) apply(steps []difference) ([]difference, Restored, error) {
+// apply takes the steps that it can, and leaves the rest. It never replaces what was not kept:
+// a file that was left out, or one that has changed since the scan.
+func (w *work) apply(steps []difference) (made, left []difference, _ error) {
 	slices.SortFunc(steps, byPath)
 	a := &applying{work: w, left: map[string]bool{}, modes: map[string]fs.FileMode{}}
 	a.unlock(steps)
@@ -53,16 +53,29 @@ func (w *work) apply(steps []difference) ([]difference, Restored, error) {
 		}
 	}
 	if err != nil {
-		return nil, Restored{}, err
+		return nil, nil, err
 	}
+	left, made = split(steps, func(step difference) bool { return a.left[step.path] })
+	return notable(made), notable(left), a.failure
+}
 
-	made := notable(slices.DeleteFunc(slices.Clone(steps), func(step difference) bool { return a.left[step.path] }))
-	outcome := Restored{Restored: len(made)}
-	if left := notable(slices.DeleteFunc(steps, func(step difference) bool { return !a.left[step.path] })); len(left) > 0 {
-		outcome.Note = "Left as they are, being too large to keep, unreadable, unwritable or in use: " + w.nameSome(left) + "."
-		outcome.Outside = outsideOf(left)
+func split(steps []difference, test func(difference) bool) (yes, no []difference) {
+	for _, step := range steps {
+		if test(step) {
+			yes = append(yes, step)
+		} else {
+			no = append(no, step)
+		}
 	}
-	return made, outcome, a.failure
+	return yes, no
+}
+
+func (w *work) outcome(made, left []difference) Restored {
+	outcome := Restored{Restored: len(made), Outside: outsideOf(left)}
+	if len(left) > 0 {
+		outcome.Note = "Left as they are, being too large to keep, unreadable, unwritable or in use: " + w.nameSome(left) + "."
+	}
+	return outcome
 }
 
 // overwritten is what a step replaces in one move. It is missing where that has to be removed first.

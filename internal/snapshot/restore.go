@@ -43,9 +43,13 @@ func (h *History) restore(ctx context.Context, id string, typed []string, keep f
 	}
 	undo, err := keep(w, paths, func(now state) error {
 		steps, err := w.planRestore(kept, now, paths)
-		if err == nil {
-			_, outcome, err = w.apply(steps)
+		if err != nil {
+			return err
 		}
+		// No card or list shows a closed path, so nobody has agreed to lose what it holds now.
+		closed, steps := split(steps, func(step difference) bool { return w.space.Closed(step.path) != nil })
+		made, left, err := w.apply(steps)
+		outcome = w.outcome(made, append(left, notable(closed)...))
 		return err
 	})
 	outcome.Undo = undo

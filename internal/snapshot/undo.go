@@ -43,9 +43,9 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 	}
 
 	var outcome Undone
-	var made []difference
+	var made, left []difference
 	undo := db.OpenUndoRecordParams{ID: store.NewID(), SessionID: records[0].SessionID, Summary: "Undo"}
-	outcome.Undo, err = h.track(w.ctx, intent{record: undo, paths: paths, whole: files}, func(now state) error {
+	id, err := h.track(w.ctx, intent{record: undo, paths: paths, whole: files}, func(now state) error {
 		p, err := w.planUndo(done, now)
 		if err != nil {
 			return err
@@ -54,7 +54,9 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 		if !outcome.Done {
 			return nil
 		}
-		if made, outcome.Restored, err = w.apply(slices.Collect(maps.Values(p.steps))); err != nil {
+		made, left, err = w.apply(slices.Collect(maps.Values(p.steps)))
+		// While kept content has yet to come back, the undo must be open to another try.
+		if err != nil || slices.ContainsFunc(left, func(step difference) bool { return step.to.hasContent() }) {
 			return err
 		}
 		return w.db.Write(w.ctx, func(ctx context.Context, q *db.Queries) error {
@@ -66,7 +68,8 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 			return nil
 		})
 	})
-	if len(made) > 0 && undo.SessionID != "" {
+	outcome.Restored = w.outcome(made, left)
+	if outcome.Undo = id; len(made) > 0 && undo.SessionID != "" {
 		h.options.Undid(w.ctx, undo.SessionID, w.nameSome(made), outsideOf(made))
 	}
 	return outcome, err

@@ -247,3 +247,16 @@ func TestClosedPathsAreUndoneAndNeverShown(t *testing.T) {
 	r.undo(request{Call: id, Force: true})
 	r.equal([]string{r.read(".ssh/key"), r.read("vault.kdbx"), r.told[0]}, []string{"one", "one", "chat: closed files"})
 }
+
+func TestRestoreLeavesClosedPathsAndSaysSo(t *testing.T) {
+	r := newRig(t)
+	r.limits.BlockedExtensions = []string{".kdbx"}
+	r.write("vault.kdbx", "old")
+	r.write("note", "old")
+	id := r.snap()
+	for _, name := range []string{"vault.kdbx", "note", ".ssh/key"} {
+		r.write(name, "new")
+	}
+	r.equal(strings.HasSuffix(r.restore(id).Note, "closed files."), true)
+	r.equal([]string{r.read("vault.kdbx"), r.read(".ssh/key"), r.read("note")}, []string{"new", "new", "old"})
+}

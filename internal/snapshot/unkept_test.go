@@ -97,3 +97,15 @@ func TestFileIsKeptOnceTheQuotaAllows(t *testing.T) {
 	r.snap()
 	r.equal([]int64{r.snapshots()[1].Files, r.snapshots()[0].Files}, []int64{0, 1})
 }
+
+func TestUndoThatLeftAFileCanBeTriedAgain(t *testing.T) {
+	r := newRig(t)
+	r.write("plan", "first")
+	id := r.writing("turn", "plan", "second")
+	r.must(os.Chmod(r.path("plan"), 0))
+	r.equal(strings.HasSuffix(r.undoCall(id).Note, `"plan".`), true)
+	r.equal(r.undone(), []bool{false})
+	r.must(os.Chmod(r.path("plan"), 0o644))
+	r.undoCall(id)
+	r.equal([]any{r.read("plan"), r.undone()}, []any{"first", []bool{true}})
+}
