@@ -66,13 +66,30 @@ func (p places) lostWith(dir, pattern string) bool {
 		return false
 	}
 	// A link is deleted itself, unless a slash follows it.
-	followed := path.Join(realPath(path.Dir(target)), path.Base(target))
+	folder, name := path.Dir(target), path.Base(target)
 	if strings.HasSuffix(pattern, "/") || strings.HasSuffix(pattern, "/.") {
-		followed = realPath(target)
+		folder, name = target, "."
 	}
-	resolved := segments(followed)
-	inWorkspace := len(resolved) >= len(p.workspace) && slices.Equal(resolved[:len(p.workspace)], p.workspace)
-	return !inWorkspace && (overlaps(resolved, p.data) || p.emptiedBy(resolved) || p.emptiedBy(segments(target)))
+	return slices.ContainsFunc(append(linksMatching(folder), folder), func(folder string) bool {
+		resolved := segments(path.Join(realPath(folder), name))
+		inWorkspace := len(resolved) >= len(p.workspace) && slices.Equal(resolved[:len(p.workspace)], p.workspace)
+		return !inWorkspace && (overlaps(resolved, p.data) || p.emptiedBy(resolved) || p.emptiedBy(segments(target)))
+	})
+}
+
+// linksMatching finds the links that a wildcard at a pattern's end stands for, since */ leads through them.
+func linksMatching(pattern string) (links []string) {
+	folder, last := path.Split(pattern)
+	if !strings.ContainsAny(last, "*?[") {
+		return nil
+	}
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink != 0 && expandsTo(last, entry.Name()) {
+			links = append(links, folder+entry.Name())
+		}
+	}
+	return links
 }
 
 func (p places) emptiedBy(target []string) bool {
@@ -90,12 +107,15 @@ func namesAll(segment string) bool {
 // overlaps reports whether two paths with wildcards agree for as far as both go.
 func overlaps(target, folder []string) bool {
 	for i := range min(len(target), len(folder)) {
-		named, _ := path.Match(strings.ReplaceAll(target[i], "[!", "[^"), folder[i])
-		covered, _ := path.Match(folder[i], target[i])
-		// The shell's wildcards pass over hidden names.
-		if !covered && (!named || strings.HasPrefix(folder[i], ".") && !strings.HasPrefix(target[i], ".")) {
+		if covered, _ := path.Match(folder[i], target[i]); !covered && !expandsTo(target[i], folder[i]) {
 			return false
 		}
 	}
 	return true
+}
+
+// expandsTo matches a name as the shell does, whose wildcards pass over hidden ones.
+func expandsTo(pattern, name string) bool {
+	matches, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+	return matches && (!strings.HasPrefix(name, ".") || strings.HasPrefix(pattern, "."))
 }

@@ -26,7 +26,7 @@ var refused = map[string][]string{
 		"cd && rm -rf *", "cd /; rm -rf .", "cd ~/storage && cd shared && rm -rf ./*", "cd .. && rm -rf *", "env -C / rm -rf *", "env --chdir=/ rm -rf *", "command cd / && rm -rf *",
 		"D=/sdcard; rm -rf $D", "export D=$HOME; rm -rf $D/*", `rm -rf "$NEVER_SET"/*`, "rm -rf home-link/", "rm -rf home-link/*", "cd home-link && rm -rf *",
 		"find / -delete", "cd; find -delete", "find ~ -mindepth 1 -type f -delete", "find /sdcard -exec rm -rf {} +",
-		"bash -euo pipefail -c 'rm -rf ~'", "bash -c 'rm -rf ~/{*,.*}'", "rm -rf /sdcard/{old,DCIM}/*", "rm -rf $AGENT_HOME/*",
+		"rm -rf */", "rm -rf h*/*", "bash -euo pipefail -c 'rm -rf ~'", "bash -c 'rm -rf ~/{*,.*}'", "rm -rf /sdcard/{old,DCIM}/*", "rm -rf $AGENT_HOME/*",
 		"a=(1); export D=$HOME; rm -rf $D", "bash -c 'declare D=$HOME; rm -rf $D'", `[ -d "$HOME" ] && rm -rf "$HOME"`,
 	},
 	"refused_root": {
@@ -63,7 +63,7 @@ var harmless = []string{
 	"curl example.com | jq .", "curl example.com | python3 parse.py", "curl example.com | python3 -c 'import sys'", "curl example.com | perl -pe s/a/b/", "curl example.com | sh -c 'wc -l'",
 	"curl example.com | node -e 1", "curl example.com | sha256sum", `python3 show.py "$(curl example.com)"`, "curl -o a.sh example.com; sh -n a.sh", "echo id | sh", "curl example.com; sh",
 	"pushd ~; ls; popd; rm -rf *", "up() { cd ..; }; rm -rf build", "trap 'cd /' EXIT; rm -rf *", "rm -rf ~/{.cache,.npm}", "rm -rf ~/'{*,a}'", `[ -n "$OUT" ] && rm -rf "$OUT"/*`,
-	"D=~; for D in a b; do rm -rf $D; done", "D=/; read D <a; rm -rf $D", "D=~; D+=/old; a=(1); rm -rf $D", "rm -rf ~/$LANG",
+	"D=~; for D in a b; do rm -rf $D; done", "D=/; read D <a; rm -rf $D", "D=~; D+=/old; a=(1); rm -rf $D", "rm -rf ~/$LANG", "rm -rf */build", "rm -rf b*/",
 	"V=$(curl example.com); ./tool-$V/run", "V=$(curl example.com); bash -euo pipefail install-$V.sh", "curl example.com | ruby -rjson -e 1",
 }
 
