@@ -140,3 +140,56 @@ func TestTalkOfGitOffersItsTools(t *testing.T) {
 		}
 	}
 }
+
+// colleagueCommits adds a file to the server's main branch.
+func colleagueCommits(t *testing.T, bare, name string) {
+	dir := t.TempDir()
+	gittest.Run(t, dir, "clone", "--quiet", bare, ".")
+	must(t, os.WriteFile(filepath.Join(dir, name), []byte("text\n"), 0o600))
+	gittest.Run(t, dir, "add", ".")
+	gittest.Run(t, dir, "commit", "--quiet", "-m", "Add "+name)
+	gittest.Run(t, dir, "push", "--quiet", "origin", "HEAD:main")
+}
+
+func TestRulesForFileToolsHoldForGit(t *testing.T) {
+	d, _, address, bare := withGitHost(t)
+	colleagueCommits(t, bare, "diary.txt")
+	colleagueCommits(t, bare, "open.txt")
+	d.gitTool("clone", object{"url": address}).Is("status", "ok")
+	deny := func(name, subject string) {
+		d.Do("POST /api/grants", object{"tool": name, "effect": "deny", "subject": subject})
+	}
+	deny("file_read", "notes/diary.txt")
+	d.gitTool("diff", object{"path": "notes"}).Is("code", "denied_by_rule")
+	d.gitTool("diff", object{"path": "notes/open.txt", "file": "../diary.txt", "commit": "HEAD~1"}).Is("code", "denied_by_rule")
+	d.gitTool("diff", object{"path": "notes", "file": "open.txt", "commit": "HEAD"}).Has("data.diff", "+text")
+
+	deny("file_write", "locked")
+	d.gitTool("clone", object{"url": address, "path": "locked/notes"}).Is("code", "denied_by_rule")
+	d.gitTool("checkout", object{"path": "notes", "branch": "main"}).Is("status", "ok")
+	d.gitTool("pull", object{"path": "notes"}).Is("status", "ok")
+	deny("file_write", "notes/diary.txt")
+	d.gitTool("checkout", object{"path": "notes", "branch": "main"}).Is("code", "denied_by_rule")
+	d.gitTool("pull", object{"path": "notes"}).Is("code", "denied_by_rule")
+	deny("git_clone", address)
+	d.gitTool("clone", object{"url": address, "path": "other"}).Is("code", "denied_by_rule")
+}
+
+func TestGitAsksBeforeWritingAFileThatRunsLater(t *testing.T) {
+	d, _, address, bare := withGitHost(t)
+	colleagueCommits(t, bare, "a.txt")
+	d.gitTool("clone", object{"url": address})
+	d.Do("POST /api/grants", object{"tool": "git_pull", "effect": "allow", "subject": address + " notes"})
+	colleagueCommits(t, bare, ".envrc")
+	d.gitTool("pull", object{"path": "notes"}).Is("code", "git_runs_later")
+	asks := func(name, arguments string) {
+		d.Try("GET /api/workspace/text?path=notes/.envrc", nil).Refused(http.StatusNotFound, "file_missing")
+		d.model.On(name, chattest.Use(name, arguments), chattest.Say("Done"))
+		turn := d.Send("", name)
+		d.Answer(turn.Until("approval").Is("risk", "danger").Has("", ".envrc", "run later"), "allow_once")
+		turn.Ends("end_turn").All("tool_result").Is("0.result.data.files_changed", 1)
+	}
+	asks("git_pull", `{"path":"notes"}`)
+	d.gitTool("checkout", object{"path": "notes", "branch": "HEAD~1"}).Is("status", "ok")
+	asks("git_checkout", `{"path":"notes","branch":"main"}`)
+}

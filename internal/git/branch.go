@@ -142,7 +142,8 @@ type Switched struct {
 }
 
 // Checkout switches to a branch, which it makes if asked to or if only the remote has it, or else to a tag or a commit.
-func (s *Service) Checkout(ctx context.Context, folder, name string, create bool) (done Switched, err error) {
+// The owner has been warned of what PlanCheckout returned.
+func (s *Service) Checkout(ctx context.Context, folder, name string, create bool, warned string) (done Switched, err error) {
 	err = s.change(ctx, folder, func(r *repo) error {
 		current, from, err := r.head()
 		if err != nil {
@@ -151,6 +152,9 @@ func (s *Service) Checkout(ctx context.Context, folder, name string, create bool
 		to, err := r.destination(name, create, from)
 		if err == nil && current == "" {
 			err = r.checkKept(from, "HEAD", to.commit)
+		}
+		if err == nil {
+			err = r.checkWarned(from, to.commit, warned)
 		}
 		if err != nil {
 			return err

@@ -173,7 +173,7 @@ func (p *phone) record(repository string, pairs ...string) {
 }
 
 func (p *phone) checkout(name string) error {
-	_, err := p.Checkout(p.t.Context(), ".", name, false)
+	_, err := p.Checkout(p.t.Context(), ".", name, false, "")
 	return err
 }
 

@@ -127,7 +127,7 @@ func TestDiffAndLog(t *testing.T) {
 func TestBranchesLoseNoCommit(t *testing.T) {
 	p, ctx := started(t, "a", "0"), t.Context()
 	ok(t, p.CreateBranch(ctx, ".", "old/one", ""))
-	ok(t, failure(p.Checkout(ctx, ".", "side", true)))
+	ok(t, failure(p.Checkout(ctx, ".", "side", true, "")))
 	p.record(".", "a", "1")
 	p.git("tag", "-a", "v1", "-m", "First", "main")
 	p.git("pack-refs", "--all")
@@ -139,7 +139,7 @@ func TestBranchesLoseNoCommit(t *testing.T) {
 	want(t, failure(p.Commit(ctx, ".", "Adrift")), "git_detached")
 	p.commit()
 	want(t, p.checkout("main"), "git_commits_at_risk")
-	ok(t, failure(p.Checkout(ctx, ".", "saved", true)))
+	ok(t, failure(p.Checkout(ctx, ".", "saved", true, "")))
 	p.git("tag", "side", "main")
 	want(t, p.DeleteBranch(ctx, ".", "side"), "git_commits_at_risk")
 	want(t, p.DeleteBranch(ctx, ".", "none"), "git_no_branch")

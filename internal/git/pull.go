@@ -31,7 +31,7 @@ func (s *Service) PlanPull(ctx context.Context, folder, remote, branch string) (
 }
 
 func (r *repo) pullRoute(remote, branch string) (Route, error) {
-	current, _, err := r.head()
+	current, ours, err := r.head()
 	if err != nil {
 		return Route{}, err
 	} else if current == "" {
@@ -39,6 +39,7 @@ func (r *repo) pullRoute(remote, branch string) (Route, error) {
 	}
 	usual, followed := r.upstream(current)
 	route := Route{Folder: r.folder, Remote: cmp.Or(remote, usual), Branch: cmp.Or(branch, followed)}
+	route.RunsLater, _ = r.pullRunsLater(route, ours) // The remote may have mended whatever is wrong since.
 	route.Address, err = r.address(route.Remote, "url")
 	return route, err
 }
@@ -88,6 +89,9 @@ func (r *repo) fastForward(route Route, theirs plumbing.Hash, transfer *Transfer
 			Message: fmt.Sprintf("The pull cannot fast-forward: the branch has %d commits that the remote lacks, and the remote %d that it lacks. No file was changed.", len(ahead), len(behind)),
 			Fix:     "Merge or rebase with the git program, or push this work as a new branch.",
 		}
+	}
+	if err := r.checkWarned(ours, theirs, route.RunsLater); err != nil {
+		return err
 	}
 	if transfer.Files, err = r.switchTo(ours, theirs, func() error { return r.setRef(heads+branch, theirs) }); err != nil {
 		return err

@@ -171,6 +171,8 @@ type Route struct {
 	Folder, Remote, Address string
 	// Branch is the one on the server.
 	Branch string
+	// RunsLater names the files that can run by themselves which a pull is known to write.
+	RunsLater string
 }
 
 var errRouteChanged = &fault.Error{

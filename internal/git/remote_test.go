@@ -60,7 +60,7 @@ func TestCloneChangePushAndPull(t *testing.T) {
 			pulled, err := p.pull()
 			same(t, []any{pulled.Commits, pulled.Files, err}, []any{1, 10, nil})
 			notes.sound(" M run")
-			ok(t, failure(p.Checkout(ctx, "notes", "topic", false)))
+			ok(t, failure(p.Checkout(ctx, "notes", "topic", false, "")))
 			same(t, notes.git("rev-parse", "--abbrev-ref", "@{upstream}"), "origin/topic")
 			for _, again := range []func() (*git.Transfer, error){p.pull, p.push} {
 				transfer, err := again()

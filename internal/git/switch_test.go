@@ -106,7 +106,7 @@ func TestStatusAddAndCheckoutAgreeWithGit(t *testing.T) {
 		ok(t, os.RemoveAll(p.dir))
 		ok(t, failure(p.Init(t.Context(), ".", "side")))
 		p.commit(edits(r, "side", 4, "1", "2", "#!", "-> d")...)
-		ok(t, failure(p.Checkout(t.Context(), ".", "main", true)))
+		ok(t, failure(p.Checkout(t.Context(), ".", "main", true, "")))
 		p.commit(edits(r, "main", 3, "2", "3", "-", "-> g")...)
 		p.put(edits(r, "staged", 1, "mine 1", "-")...)
 		p.git("add", "-A")

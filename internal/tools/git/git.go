@@ -35,6 +35,14 @@ func (k kit) local(info tool.Info) tool.Info {
 	return info
 }
 
+// like completes a tool that reaches all below its subject, so that the owner's denies and asks for a file tool hold for it too.
+func (k kit) like(fileTool string, info tool.Info) tool.Info {
+	info = k.local(info)
+	// A call has no subject until it is resolved.
+	info.Like, info.Within = []string{fileTool}, func(subject, other string) bool { return subject != "" && workspace.Overlap(subject, other) }
+	return info
+}
+
 // find turns a path into its repository's folder, which an earlier call may have yet to make.
 func (k kit) find(caller tool.Caller, at *At) error {
 	folder, err := k.Find(at.Path)
@@ -55,6 +63,15 @@ func place(folder string) string {
 // inGit is an action that changes a repository's .git and none of its files.
 func inGit(summary, folder string) tool.Action {
 	return tool.Action{Summary: summary + " in " + place(folder), Subject: folder, Touches: []string{path.Join(folder, git.Dir)}}
+}
+
+// warnOfRunning makes a call that writes such files ask, as the file tools do. A permission for its folder or address says nothing of them.
+func warnOfRunning(action tool.Action, files string) tool.Action {
+	if files != "" {
+		action.Risk, action.AlwaysAsk = tool.Danger, true
+		action.Notes = []tool.Field{{Name: "warning", Value: "Files like this can run later by themselves."}, {Name: "files", Value: files}}
+	}
+	return action
 }
 
 // looking describes a call that changes nothing.
@@ -117,7 +134,7 @@ type difference struct {
 
 func (k kit) diff() *tool.Tool {
 	return tool.New(tool.Spec[diffInput, *difference]{
-		Info: k.local(tool.Info{
+		Info: k.like("file_read", tool.Info{
 			Name: "git_diff", Title: "Show git changes", Risk: tool.Safe, ReadOnly: true, Outside: history,
 			Doc:      "Show how files differ from the last git commit, new files included.",
 			Keywords: []string{"uncommitted", "since the commit", "~what changed", "代码改动", "~差异"},
@@ -126,7 +143,15 @@ func (k kit) diff() *tool.Tool {
 			if in.Staged && in.Commit != "" {
 				return tool.Action{}, tool.BadArgument("staged", "cannot go with commit")
 			}
-			return k.looking("Show the git changes", &in.At)
+			action, err := k.looking("Show the git changes", &in.At)
+			if err != nil {
+				return action, err
+			}
+			compared, err := k.Below(".", in.Path, []string{in.File})
+			if err == nil {
+				action.Subject = compared[0]
+			}
+			return action, err
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in diffInput) (*difference, error) {
 			diff, err := k.Diff(ctx, in.Path, git.DiffOptions{File: in.File, Staged: in.Staged, Commit: in.Commit})

@@ -179,6 +179,8 @@ type checkoutInput struct {
 	At
 	Branch string `json:"branch" jsonschema:"or a tag or commit" longest:"200"`
 	Create bool   `json:"create,omitempty" jsonschema:"make it first, at the current commit"`
+
+	warned string
 }
 
 // switched is there even after a failure, whose message may name files that another person named.
@@ -196,21 +198,25 @@ func (s switched) OutsideText() string {
 
 func (k kit) checkout() *tool.Tool {
 	return tool.New(tool.Spec[checkoutInput, switched]{
-		Info: k.local(tool.Info{
+		Info: k.like("file_write", tool.Info{
 			Name: "git_checkout", Title: "Switch git branches", Risk: tool.Write,
 			Doc:      "Switch to a git branch. Uncommitted changes come along, and are never overwritten.",
 			Keywords: []string{"git checkout", "git switch", "switch branch", "new branch", "~branch", "~checkout", "切换分支", "检出"},
 		}),
-		Resolve: func(_ context.Context, caller tool.Caller, in *checkoutInput) (tool.Action, error) {
+		Resolve: func(ctx context.Context, caller tool.Caller, in *checkoutInput) (tool.Action, error) {
 			if err := k.find(caller, &in.At); err != nil {
 				return tool.Action{}, err
 			} else if in.Create {
 				return inGit("Switch to a new branch "+in.Branch, in.Path), git.CheckName("branch", in.Branch)
 			}
-			return tool.Action{Summary: fmt.Sprintf("Switch %s to %s", place(in.Path), in.Branch), Subject: in.Path, Touches: []string{in.Path}}, nil
+			in.warned = k.PlanCheckout(ctx, in.Path, in.Branch)
+			return warnOfRunning(tool.Action{
+				Summary: fmt.Sprintf("Switch %s to %s", place(in.Path), in.Branch),
+				Subject: in.Path, Identity: string(tool.JSON(in)) + in.warned, Touches: []string{in.Path},
+			}, in.warned), nil
 		},
 		Run: func(ctx context.Context, _ tool.Caller, in checkoutInput) (switched, error) {
-			done, err := k.Checkout(ctx, in.Path, in.Branch, in.Create)
+			done, err := k.Checkout(ctx, in.Path, in.Branch, in.Create, in.warned)
 			return switched{done, err != nil}, err
 		},
 	})

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"joey/internal/git"
 	"joey/internal/tool"
+	"joey/internal/workspace"
 )
 
 // sending completes a tool whose permissions are pinned to an address.
@@ -20,6 +20,25 @@ func (k kit) sending(info tool.Info) tool.Info {
 		return strings.HasPrefix(subject, wider+"/") || strings.HasPrefix(subject, wider+" ")
 	}
 	return info
+}
+
+// receiving completes a tool whose subject is an address and the folder that it writes to, for which the denies and asks of file_write hold too.
+func (k kit) receiving(info tool.Info) tool.Info {
+	info = k.sending(info)
+	atAddress := info.Within
+	info.Subject, info.Like = k.addressAnd, []string{"file_write"}
+	info.Within = func(subject, wider string) bool {
+		_, folder, known := strings.Cut(subject, " ")
+		return atAddress(subject, wider) || known && !strings.Contains(wider, "://") && workspace.Overlap(folder, wider)
+	}
+	return info
+}
+
+// addressAnd is an address, and after a space a branch or a folder. Without one it serves a deny or an ask for all of them.
+func (k kit) addressAnd(typed string) (string, error) {
+	address, rest, _ := strings.Cut(strings.TrimSpace(typed), " ")
+	address, err := k.Address(address)
+	return strings.TrimSpace(address + " " + strings.TrimSpace(rest)), err
 }
 
 // Via names a remote.
@@ -74,7 +93,7 @@ type cloneInput struct {
 
 func (k kit) clone() *tool.Tool {
 	return tool.New(tool.Spec[cloneInput, *git.Transfer]{
-		Info: k.sending(tool.Info{
+		Info: k.receiving(tool.Info{
 			Name: "git_clone", Title: "Clone a git repository", Risk: tool.Write, Outside: history,
 			Doc: "Copy a git repository from a server into the workspace.", Keywords: []string{"clone", "~github", "~gitlab", "克隆"},
 		}),
@@ -93,7 +112,7 @@ func (k kit) clone() *tool.Tool {
 			if path.Base(added) == git.Dir {
 				added = in.Path
 			}
-			return tool.Action{Summary: fmt.Sprintf("Clone %s into %s", in.URL, in.Path), Subject: in.URL, Touches: []string{added}}, err
+			return tool.Action{Summary: fmt.Sprintf("Clone %s into %s", in.URL, in.Path), Subject: in.URL + " " + in.Path, Touches: []string{added}}, err
 		},
 		Run: func(ctx context.Context, caller tool.Caller, in cloneInput) (*git.Transfer, error) {
 			return k.Clone(ctx, in.URL, in.Path, in.Branch, caller.Live)
@@ -128,7 +147,7 @@ func unknownYet(verb, folder string) tool.Action {
 
 func (k kit) pull() *tool.Tool {
 	return tool.New(tool.Spec[pullInput, *git.Transfer]{
-		Info: k.sending(tool.Info{
+		Info: k.receiving(tool.Info{
 			Name: "git_pull", Title: "Pull from a git remote", Risk: tool.Write, Outside: history,
 			Doc:      "Fetch new git commits and fast-forward the current branch. It never merges.",
 			Keywords: []string{"git pull", "git fetch", "pull the latest", "update the repo", "~pull", "拉取"},
@@ -142,87 +161,13 @@ func (k kit) pull() *tool.Tool {
 				in.route = git.Route{Folder: in.Path, Remote: cmp.Or(in.Remote, git.DefaultRemote)}
 				return unknownYet("Pull into", in.Path), nil
 			}
-			return tool.Action{
+			return warnOfRunning(tool.Action{
 				Summary: fmt.Sprintf("Pull %s from %s into %s", in.route.Branch, in.route.Address, place(in.Path)),
-				Subject: in.route.Address, Identity: string(tool.JSON(in.route)), Touches: []string{in.Path},
-			}, err
+				Subject: in.route.Address + " " + in.Path, Identity: string(tool.JSON(in.route)), Touches: []string{in.Path},
+			}, in.route.RunsLater), err
 		},
 		Run: func(ctx context.Context, caller tool.Caller, in pullInput) (*git.Transfer, error) {
 			return k.Pull(ctx, in.route, caller.Live)
 		},
 	})
-}
-
-type pushInput struct {
-	At
-	Via
-	Branch string `json:"branch,omitempty" jsonschema:"default: the current one"`
-
-	plan git.Outgoing
-}
-
-type pushed struct{ *git.Transfer }
-
-func (p pushed) OutsideText() string {
-	if p.Said != "" {
-		return "a git server's messages"
-	}
-	return ""
-}
-
-// pushSubject is an address, and after a space a branch. Without one it serves a deny or an ask for all branches.
-func (k kit) pushSubject(typed string) (string, error) {
-	address, branch, _ := strings.Cut(strings.TrimSpace(typed), " ")
-	address, err := k.Address(address)
-	return strings.TrimSpace(address + " " + strings.TrimSpace(branch)), err
-}
-
-func (k kit) push() *tool.Tool {
-	info := k.sending(tool.Info{
-		Name: "git_push", Title: "Push to a git remote", Risk: tool.Danger,
-		Doc: "Send a git branch's commits to its remote. It never forces.", Keywords: []string{"git push", "push it", "commit and push", "push my changes", "~push", "~github", "推送代码", "~推送"},
-	})
-	info.Subject = k.pushSubject
-	return tool.New(tool.Spec[pushInput, pushed]{
-		Info:    info,
-		Prepare: func(in *pushInput) (tool.Action, error) { return tool.Action{}, in.check(in.Branch) },
-		Resolve: func(ctx context.Context, caller tool.Caller, in *pushInput) (_ tool.Action, err error) {
-			if err := k.find(caller, &in.At); err != nil {
-				return tool.Action{}, err
-			}
-			switch in.plan, err = k.PlanPush(ctx, in.Path, in.Remote, in.Branch); {
-			case !caller.Early && err != nil:
-				return tool.Action{}, err
-			case in.plan.Address == "":
-				in.plan.Folder = in.Path
-				return unknownYet("Push", in.Path), nil
-			}
-			return describePush(in.plan, caller.Early), nil
-		},
-		Run: func(ctx context.Context, caller tool.Caller, in pushInput) (pushed, error) {
-			transfer, err := k.Push(ctx, in.plan, caller.Live)
-			return pushed{transfer}, err
-		},
-	})
-}
-
-func describePush(plan git.Outgoing, early bool) tool.Action {
-	var lines []string
-	for _, commit := range plan.Newest {
-		lines = append(lines, commit.Hash[:7]+" "+subject(commit.Message))
-	}
-	if more := plan.Commits - len(lines); more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d older", more))
-	}
-	if early {
-		lines = slices.Insert(lines, 0, "Any that the steps before this one make")
-	}
-	return tool.Action{
-		Summary: fmt.Sprintf("Push %s of %s to %s", plan.Branch, place(plan.Folder), plan.Address),
-		// The commits are left out, so that a plan to commit and push needs no second card.
-		Subject: plan.Address + " " + plan.Branch, Identity: string(tool.JSON(plan.Route)),
-		// Undoing a turn must also take back what the push notes here.
-		Touches: []string{path.Join(plan.Folder, git.Dir)},
-		Notes:   []tool.Field{{Name: "commits", Value: cmp.Or(strings.Join(lines, "\n"), "None that the remote lacks")}},
-	}
 }
