@@ -1,26 +1,19 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { pathIn, put, read } from "./files";
 import { GIT_TOKEN, gitServer } from "./git";
 import { useScript } from "./model";
 import { button, inspect, say, settled, test } from "./rig";
 
 test.use({ flags: [] });
 
-const inWorkspace = (daemon, path) => join(daemon.home, "workspace", path);
-const read = (daemon, path) => readFileSync(inWorkspace(daemon, path), "utf8");
-
-function write(daemon, path, content) {
-  mkdirSync(dirname(inWorkspace(daemon, path)), { recursive: true });
-  writeFileSync(inWorkspace(daemon, path), content);
-}
-
 /** Every entry of the workspace, with its mode and its bytes. */
 function everything(daemon) {
-  const paths = readdirSync(inWorkspace(daemon, "."), { recursive: true }).sort();
+  const paths = readdirSync(pathIn(daemon, "."), { recursive: true }).sort();
   return paths.map((path) => {
-    const stat = statSync(inWorkspace(daemon, path));
-    return [path, stat.mode, stat.isFile() && readFileSync(inWorkspace(daemon, path), "hex")];
+    const stat = statSync(pathIn(daemon, path));
+    return [path, stat.mode, stat.isFile() && readFileSync(pathIn(daemon, path), "hex")];
   });
 }
 
@@ -45,12 +38,9 @@ test("the agent writes, runs, commits and pushes fizzbuzz, and undoing the turn 
   daemon,
 }) => {
   const remote = await gitServer(daemon.home);
-  await daemon.kill();
-  writeFileSync(join(daemon.home, "config.json"), JSON.stringify({ network: { allow_private: [remote.host] } }));
-  await daemon.start();
-  write(daemon, "README.md", "\uFEFF# Games\r\n\r\nNone yet.\r\n");
-  write(daemon, "art/icon.bin", Buffer.from([0, 255, 13, 10, 26]));
-  chmodSync(inWorkspace(daemon, "README.md"), 0o640);
+  put(daemon, { "README.md": "\uFEFF# Games\r\n\r\nNone yet.\r\n" });
+  put(daemon, { "art/icon.bin": Buffer.from([0, 255, 13, 10, 26]) });
+  chmodSync(pathIn(daemon, "README.md"), 0o640);
   const before = everything(daemon);
   const results = await useScript(
     daemon,
@@ -66,11 +56,14 @@ test("the agent writes, runs, commits and pushes fizzbuzz, and undoing the turn 
   );
 
   await page.goto(await daemon.linkTo("settings/workspace"));
+  await page.getByRole("textbox", { name: "Server", exact: true }).fill(remote.host);
+  await button(page, "Add").click();
+  await expect(page.getByRole("list", { name: "Server" })).toHaveText(remote.host);
   await button(page, "Add a token").click();
   await page.getByLabel("Host", { exact: true }).fill(remote.url);
   await page.getByLabel("Access token").fill(GIT_TOKEN);
   await button(page, "Save").click();
-  await expect(button(page, `Remove ${remote.host}`)).toBeVisible();
+  await expect(button(page, `Remove ${remote.host}`)).toHaveCount(2);
 
   await page.getByRole("link", { name: "Chat" }).click();
   await say(page, "Write fizzbuzz, run it, and push it");
@@ -121,7 +114,7 @@ test("the agent writes, runs, commits and pushes fizzbuzz, and undoing the turn 
 });
 
 test("undo asks before it replaces later work, and that too can be taken back", async ({ page, daemon }) => {
-  write(daemon, "lists/food & drink.md", "bread\nmilk\n");
+  put(daemon, { "lists/food & drink.md": "bread\nmilk\n" });
   await useScript(daemon, ["file_edit", { path: "lists/food & drink.md", old: "milk", new: "tea" }], "Changed.");
   await open(page, daemon, "Tea, not milk");
   await allow(page, "milk");
@@ -133,7 +126,7 @@ test("undo asks before it replaces later work, and that too can be taken back", 
   await expect(page.getByRole("heading", { name: "food & drink.md" })).toBeVisible();
   await page.goBack();
 
-  write(daemon, "lists/food & drink.md", "bread\ntea\neggs\n");
+  put(daemon, { "lists/food & drink.md": "bread\ntea\neggs\n" });
   await button(page, "Undo").click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText(["lists/food & drink.md"]);
   await inspect(page, "conflict");
@@ -183,7 +176,7 @@ test("a command's output shows while it runs, at its end, also after a reload", 
   await allow(page, "seq 40");
   const output = page.locator(".output.live");
   await expect(output).toHaveText(/^1\n2\n.*\n40\ngreen\n10%$/s);
-  write(daemon, "one", "");
+  put(daemon, { one: "" });
   await expect(output).toHaveText(/\n40\ngreen\n90%$/);
   await page.reload();
   await expect(output).toHaveText(/^1\n2\n.*\n40\ngreen\n90%$/s);
@@ -191,7 +184,7 @@ test("a command's output shows while it runs, at its end, also after a reload", 
   expect(text.y).toBeLessThan(box.y);
   expect(text.y + text.height).toBeLessThanOrEqual(box.y + box.height);
   await inspect(page, "live");
-  write(daemon, "two", "");
+  put(daemon, { two: "" });
   await expect(page.getByText("Over.")).toBeVisible();
   await expect(page.locator(".output")).toHaveText([/\n40\ngreen\n90%$/]);
 });
@@ -201,7 +194,7 @@ test.describe("in Chinese, in the dark", () => {
 
   test("a picture that Python saves shows in the chat until it is undone", async ({ page, daemon }) => {
     const icon = join(import.meta.dirname, "../public/icon-192.png");
-    write(daemon, "icon.dat", readFileSync(icon));
+    put(daemon, { "icon.dat": readFileSync(icon) });
     const code = `import shutil\n\n# Any picture will do.\nshutil.copy("icon.dat", "chart.png")\nprint("saved", 1)`;
     await useScript(daemon, ["python_run", { code }], "画好了。");
     await open(page, daemon, "画一张图");
@@ -215,7 +208,7 @@ test.describe("in Chinese, in the dark", () => {
     await inspect(page, "picture");
     await button(page, "撤销更改").click();
     await expect(page.getByRole("img", { name: "chart.png" })).toHaveCount(0);
-    expect(existsSync(inWorkspace(daemon, "chart.png"))).toBe(false);
+    expect(existsSync(pathIn(daemon, "chart.png"))).toBe(false);
     await inspect(page, "undone");
   });
 });
@@ -228,13 +221,15 @@ for (const colorScheme of ["light", "dark"]) {
       const recipe = (line) => `# Bread\n\nFlour, water and salt.\n${line}\n`;
       const tool = (name, input = {}) => daemon.api("POST", `/api/tools/${name}`, input);
       await daemon.api("PATCH", "/api/settings", { permissions: { mode: "auto" }, agent: { max_steps: 20 } });
-      write(daemon, "site/bread.md", recipe("Bake for an hour."));
-      write(daemon, "temp/scrap.txt", "scrap");
+      put(daemon, { "site/bread.md": recipe("Bake for an hour.") });
+      put(daemon, { "temp/scrap.txt": "scrap" });
       for (const name of ["git_init", "git_add"]) await tool(name, { path: "site" });
       await tool("git_commit", { path: "site", message: "Start the recipes" });
       const { id } = (await tool("snapshot_create", { name: "Before the oven" })).data;
-      write(daemon, "site/bread.md", recipe("Bake for forty minutes, or until it sounds hollow when you knock on it."));
-      write(daemon, "site/index.html", "<h1>Recipes</h1>");
+      put(daemon, {
+        "site/bread.md": recipe("Bake for forty minutes, or until it sounds hollow when you knock on it."),
+      });
+      put(daemon, { "site/index.html": "<h1>Recipes</h1>" });
       const shown = [
         [["project_create", { name: "site" }], /siteNot served/],
         [["project_serve", { name: "site" }], /siteServing · Healthy/],

@@ -142,5 +142,16 @@ export const Workspace = () => (
     <Part title="Git tokens" hint="For pushing, and for private repositories. Each goes only to its own host.">
       <GitTokens />
     </Part>
+    <Part
+      title="Servers on your own network"
+      hint="Git reaches this device or a private network only at the hosts listed here, and there also over plain HTTP."
+    >
+      <SavedList
+        label={t("Server")}
+        hint={t("A host, with or without a port, such as nas.local:3000.")}
+        saved={settings.value?.network?.allow_private}
+        change={(allow_private) => ({ network: { allow_private } })}
+      />
+    </Part>
   </>
 );

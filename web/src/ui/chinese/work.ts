@@ -61,4 +61,9 @@ export const work = {
   Host: "主机",
   "User name, if the host needs one": "用户名（如主机需要）",
   "Access token": "访问令牌",
+  "Servers on your own network": "自己网络中的服务器",
+  "Git reaches this device or a private network only at the hosts listed here, and there also over plain HTTP.":
+    "在本机或私有网络中，Git 只能连接这里列出的主机，连接它们时也可以使用未加密的 HTTP。",
+  Server: "服务器",
+  "A host, with or without a port, such as nas.local:3000.": "填写主机，可以带端口，例如 nas.local:3000。",
 };

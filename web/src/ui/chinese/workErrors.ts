@@ -36,7 +36,7 @@ export const workErrors = {
   jupyter_unusable: "这个地址不是可用的 Jupyter 服务器，代码没有发送。",
   address_not_https: "这个地址没有使用 HTTPS，内容可能被他人读取或篡改。",
   address_own: "这是 Joey 自己的端口，任何工具都不能连接。",
-  address_private: "这个地址在本机或私有网络上，需要先列入 `network.allow_private`。",
+  address_private: "这个地址在本机或私有网络上。如果是你自己的服务器，请先在“设置 > 工作区”中添加。",
   git_address: "这不是仓库的 HTTPS 地址。",
   git_address_password: "地址中含有密码或令牌。请去掉它，并在“设置 > 工作区”中保存令牌。",
   git_behind: "远程分支有本地没有的提交，因此没有推送。请先拉取。",
