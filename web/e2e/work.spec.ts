@@ -235,7 +235,7 @@ for (const colorScheme of ["light", "dark"]) {
         [["project_serve", { name: "site" }], /siteServing · Healthy/],
         [["file_grep", { pattern: "Bake" }], /site\/bread\.md:4Bake for forty/],
         [["file_glob", { pattern: "*.html" }], /site\/index\.html/],
-        [["workspace_info", {}], /\d+ B of 2[.\d]* GB used/],
+        [["workspace_info", {}], /\d+ B of 2,048 MB usedfile limit100 MB/],
         [["workspace_describe", {}], /tempFiles: 1 · 5 B/],
         [["temp_clear", {}], /Files changed: \d+Undo/],
         [["snapshot_list", {}], /Before the oven/],

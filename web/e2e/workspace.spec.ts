@@ -24,7 +24,7 @@ test.describe("files", () => {
     put(daemon, { "a.txt": "x", "big.txt": "x".repeat(5000), [`v1.0/笔记/${odd}`]: "one\nbuy <i>oat milk</i>\n" });
     await page.reload();
     await expect(names(page)).toHaveText(["v1.0", "a.txt", "big.txt"]);
-    await expect(page.locator(".quota")).toContainText(/5 kB of 2(\.1)? GB used/);
+    await expect(page.locator(".quota")).toContainText("4.9 kB of 2,048 MB used");
     await button(page, "Size").click();
     await expect(names(page)).toHaveText(["v1.0", "big.txt", "a.txt"]);
 

@@ -1,4 +1,4 @@
-import { locale } from "./i18n";
+import { locale, t } from "./i18n";
 
 export function count(value: number): string {
   return value.toLocaleString(locale.value, value < 100_000 ? {} : { notation: "compact" });
@@ -8,11 +8,17 @@ export function inUnits(value: number, unit: string, digits = 0): string {
   return value.toLocaleString(locale.value, { style: "unit", unit, maximumFractionDigits: digits });
 }
 
-export function bytes(value: number): string {
-  if (value < 1000) return `${value} B`;
-  if (value >= 1e9) return inUnits(value / 1e9, "gigabyte", 1);
-  return value < 1e6 ? inUnits(value / 1e3, "kilobyte", 1) : inUnits(value / 1e6, "megabyte", 1);
+export function bytes(value: number, kilo = 1000): string {
+  if (value < kilo) return `${value} B`;
+  if (value < kilo ** 2) return inUnits(value / kilo, "kilobyte", 1);
+  return value < kilo ** 3 ? inUnits(value / kilo ** 2, "megabyte", 1) : inUnits(value / kilo ** 3, "gigabyte", 1);
 }
+
+/** A quota as it was typed in Settings, where an MB is 1,048,576 bytes. */
+export const quota = (value: number): string => inUnits(value / 2 ** 20, "megabyte");
+
+export const roomUsed = (size: number, limit: number): string =>
+  t("{used} of {limit} used", { used: bytes(size, 1024), limit: quota(limit) });
 
 export function duration(milliseconds: number): string {
   const seconds = milliseconds / 1000;

@@ -2,7 +2,7 @@ import { Folder, GitBranch } from "lucide-preact";
 import type { Schemas } from "../../api/client";
 import { ChangeBadge } from "../ChangeBadge";
 import { Diff } from "../Diff";
-import { bytes, count, moment } from "../format";
+import { bytes, count, moment, quota, roomUsed } from "../format";
 import { reworded, t } from "../i18n";
 import { FileLink, Listing, Output } from "./files";
 import { Values } from "./generic";
@@ -36,8 +36,8 @@ export const Occupancy = ({ dir, files, size, max_file, max_total, roots }: Sche
     data={{
       folder: dir,
       files,
-      size: t("{used} of {limit} used", { used: bytes(size), limit: bytes(max_total) }),
-      file_limit_bytes: max_file,
+      size: roomUsed(size, max_total),
+      file_limit: quota(max_file),
       ...(roots && { other_folders: roots }),
     }}
   />

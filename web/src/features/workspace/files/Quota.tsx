@@ -1,6 +1,6 @@
 import { api, body } from "../../../api/client";
 import { useLoad } from "../../../ui/async";
-import { bytes, count } from "../../../ui/format";
+import { count, roomUsed } from "../../../ui/format";
 import { t } from "../../../ui/i18n";
 import { changes } from "../changes";
 import { transfers } from "./transfers";
@@ -14,7 +14,7 @@ export function Quota() {
   return (
     <div class={share >= 0.9 ? "quota low" : "quota"}>
       <div class="spread">
-        <small>{t("{used} of {limit} used", { used: bytes(data.size), limit: bytes(data.max_total) })}</small>
+        <small>{roomUsed(data.size, data.max_total)}</small>
         <small>{t("Files: {count}", { count: count(data.files) })}</small>
       </div>
       <progress value={share} aria-label={t("Room used")} />

@@ -1,7 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { ApiError, api, asApiError, body } from "../../../api/client";
 import { saveFile, upload } from "../../../api/files";
-import { count, inUnits } from "../../../ui/format";
+import { count, quota } from "../../../ui/format";
 import { t } from "../../../ui/i18n";
 import { inside, nameOf } from "../../../ui/paths";
 import { changed } from "../changes";
@@ -74,10 +74,7 @@ export function send(uploads: Upload[]): void {
       async work(signal, onProgress) {
         largest ??= (await body(api.GET("/api/workspace", { signal }))).max_file;
         if (file.size > largest)
-          throw new ApiError(
-            "page",
-            t("It is larger than {size}, the limit in Settings.", { size: inUnits(largest / 2 ** 20, "megabyte") }),
-          );
+          throw new ApiError("page", t("It is larger than {size}, the limit in Settings.", { size: quota(largest) }));
         const name = nameOf(await upload(file, signal, onProgress, folder));
         sent++;
         if (name !== file.name) renamed++;
