@@ -37,7 +37,7 @@ test.describe("without mock mode", () => {
     await expect(page.getByText("test-small answered the test.")).toBeVisible();
     await page.reload();
     await expect(page.getByText("Step 2 of 2")).toBeVisible();
-    await page.getByRole("checkbox", { name: "Write files in the workspace" }).check();
+    await page.getByRole("checkbox", { name: "Change workspace files" }).check();
     await button(page, "Start chatting").click();
     await say(page, "save a note");
     await expect(page.locator(".markdown")).toHaveText("ready");

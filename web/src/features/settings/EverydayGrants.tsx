@@ -12,6 +12,7 @@ const bundles: [Phrase, string[]][] = [
     ["media_play", "media_pause", "media_next", "media_previous", "player_control", "tts_speak"],
   ],
   ["Alarms and timers", ["clock_set_alarm", "clock_set_timer"]],
+  ["Change workspace files", ["file_move", "file_edit", "file_write"]],
 ];
 
 /** The tools behind each switch. One that is in no bundle has a switch to itself. */

@@ -2,6 +2,7 @@
 export const work = {
   "No lines differ.": "内容没有差异。",
   "Show it all: {added} added, {removed} removed": "显示全部：新增 {added} 行，删除 {removed} 行",
+  "Change workspace files": "更改工作区文件",
   Undo: "撤销更改",
   "Undo this turn": "撤销这一轮的文件更改",
   "File changes undone": "文件更改已撤销",
