@@ -5,8 +5,9 @@ import type { Schemas } from "../api/client";
 import { Explanation, Spinner } from "./async";
 import { duration } from "./format";
 import { type Phrase, t, translated } from "./i18n";
+import { LiveOutput } from "./LiveOutput";
 import { BOOKKEEPERS, Changed, Diffs, Pictures, picturesOf, type Undoing } from "./results/changes";
-import { LiveOutput, Output } from "./results/files";
+import { Output } from "./results/files";
 import { foldedAway, ResultView } from "./results/ResultView";
 import { Facts, factsOf, TEXT_FIELDS, ToolIcon } from "./tools";
 

@@ -1,7 +1,7 @@
 import { ArrowLeft, Check, ChevronRight, Copy, type LucideIcon, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { t } from "./i18n";
+import { type Phrase, t } from "./i18n";
 
 interface Parent {
   children?: ComponentChildren;
@@ -64,11 +64,11 @@ export function LinkRow({
   );
 }
 
-export function ShowMore({ onClick }: { onClick?: () => void }) {
+export function ShowMore({ label = "Show older", onClick }: { label?: Phrase; onClick?: () => void }) {
   if (!onClick) return null;
   return (
     <button type="button" class="button quiet" onClick={onClick}>
-      {t("Show older")}
+      {t(label)}
     </button>
   );
 }
@@ -82,8 +82,15 @@ export function Empty({ icon: Icon, children }: Parent & { icon: LucideIcon }) {
   );
 }
 
-/** A titled page that scrolls. */
-export function Screen({ title, back, children }: Parent & { title: string; back?: string }) {
+interface Titled extends Parent {
+  title: string;
+  back?: string;
+  /** Buttons at the end of the bar. */
+  actions?: ComponentChildren;
+}
+
+/** A titled page that lays out its own body. */
+export function Pane({ title, back, actions, children }: Titled) {
   return (
     <section class="screen">
       <header class="bar">
@@ -92,13 +99,23 @@ export function Screen({ title, back, children }: Parent & { title: string; back
             <ArrowLeft />
           </a>
         )}
-        <h1>{title}</h1>
+        <h1 title={title}>{title}</h1>
+        {actions}
       </header>
+      {children}
+    </section>
+  );
+}
+
+/** A titled page that scrolls. */
+export function Screen({ children, ...bar }: Titled) {
+  return (
+    <Pane {...bar}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll a screen that has no controls */}
       <div class="scroll" tabIndex={0}>
         <div class="column stack roomy">{children}</div>
       </div>
-    </section>
+    </Pane>
   );
 }
 

@@ -10,7 +10,6 @@ export const work = {
   "Too old to undo": "时间太久，已无法撤销",
   "Files changed: {count}": "更改了 {count} 个文件",
   "Git's own records changed": "更改了 Git 的内部记录",
-  "Show more files": "显示更多文件",
   "There may be more.": "可能还有更多结果。",
   "In no folder": "未归入文件夹",
   "It printed more than was kept.": "输出过长，只保留了一部分。",

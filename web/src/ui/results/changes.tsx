@@ -1,6 +1,7 @@
 import { api, body, type Schemas } from "../../api/client";
 import { Loaded, usePages } from "../async";
 import { ChangeBadge } from "../ChangeBadge";
+import { ShowMore } from "../controls";
 import { Diff } from "../Diff";
 import { count } from "../format";
 import { reworded, t } from "../i18n";
@@ -34,11 +35,7 @@ export function Diffs({ call }: { call: string }) {
               {diff && <Diff diff={diff} />}
             </section>
           ))}
-          {more && (
-            <button type="button" class="button quiet" onClick={more}>
-              {t("Show more files")}
-            </button>
-          )}
+          <ShowMore label="Show more" onClick={more} />
         </>
       )}
     </Loaded>

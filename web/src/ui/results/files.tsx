@@ -1,7 +1,6 @@
 import { File, Folder } from "lucide-preact";
 import { bytes } from "../format";
 import { t } from "../i18n";
-import { printed } from "../printed";
 import { workspaceLink } from "../route";
 import { List } from "./List";
 
@@ -35,15 +34,6 @@ export function Output({ text }: { text: string }) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <pre class="output" tabIndex={0}>
       {text}
-    </pre>
-  );
-}
-
-export function LiveOutput({ text }: { text: string }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
-    <pre class="output live" tabIndex={0} aria-live="off">
-      <span>{printed(text)}</span>
     </pre>
   );
 }

@@ -1,6 +1,7 @@
 import { GitBranch } from "lucide-preact";
 import type { Schemas } from "../../api/client";
-import { count, moment } from "../format";
+import { moment } from "../format";
+import { changeOf, overview, shortHash } from "../git";
 import { t } from "../i18n";
 import { printed } from "../printed";
 import { Output } from "./files";
@@ -8,23 +9,14 @@ import { Generic } from "./generic";
 import { List } from "./List";
 import { Changes } from "./workspace";
 
-const short = (hash: string): string => hash.slice(0, 7);
-
-export function GitStatus({ branch, commit = "", ahead, behind, busy, items, truncated }: Schemas["RepoStatus"]) {
-  const facts = [
-    branch || t("No branch, at {commit}", { commit: short(commit) }),
-    ahead > 0 && t("{count} ahead", { count: count(ahead) }),
-    behind > 0 && t("{count} behind", { count: count(behind) }),
-  ];
-  const changes = items.map(({ path, staged, unstaged }) => ({
-    path,
-    change: unstaged === "deleted" || unstaged === "conflicted" ? unstaged : staged || unstaged,
-  }));
+export function GitStatus(status: Schemas["RepoStatus"]) {
+  const { busy, items, truncated } = status;
+  const changes = items.map((item) => ({ path: item.path, change: changeOf(item) }));
   return (
     <>
       <small class="status-line">
         <GitBranch />
-        {facts.filter(Boolean).join(" · ")}
+        {overview(status)}
       </small>
       {busy && (
         <p class="callout warn">{t("Git has not finished this: {work}. Finish it in Termux.", { work: busy })}</p>
@@ -41,7 +33,7 @@ export const Commits = ({ items }: { items: Schemas["RepoCommit"][] }) => (
       <div class="grow">
         <strong class="words">{message.split("\n")[0]}</strong>
         <small>
-          <code>{short(hash)}</code> · {author} · {moment(time)}
+          <code>{shortHash(hash)}</code> · {author} · {moment(time)}
         </small>
       </div>
     )}
@@ -56,7 +48,7 @@ export function GitOutcome({ path, commit, note, server_said, ...rest }: Partial
         data={{
           ...(path && path !== "." && { path }),
           ...rest,
-          ...(commit && { commit: short(commit) }),
+          ...(commit && { commit: shortHash(commit) }),
           outcome: note,
         }}
       />

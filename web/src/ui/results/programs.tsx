@@ -26,8 +26,7 @@ export function Process({ stdout, stderr, truncated, note }: Ended) {
   );
 }
 
-/** A card is a record, so this says how the command stood then, not how it stands. */
-function standing({ state, exit_code, started_at, ends_at }: Schemas["Process"]): string {
+export function standing({ state, exit_code, started_at, ends_at }: Schemas["Process"]): string {
   const end = moment(ends_at);
   if (state === "running") return t("Started {start} · stops by {end}", { start: moment(started_at), end });
   if (state === "stopped") return t("Stopped at {end}", { end });

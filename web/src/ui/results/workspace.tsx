@@ -20,7 +20,7 @@ export function Hits({ items, truncated }: { items: Schemas["FileHit"][]; trunca
     <>
       <List items={items} empty={t("Nothing was found.")}>
         {({ path, line, text }) => (
-          <div class="grow hit">
+          <div class="grow file-hit">
             <FileLink path={path} line={line} />
             {text && <code class="block">{text.trim()}</code>}
           </div>

@@ -1,4 +1,4 @@
-import { Ellipsis, MessagesSquare, Pin, Search } from "lucide-preact";
+import { Ellipsis, MessagesSquare, Pin } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { api, body, type Schemas } from "../../../api/client";
 import { onEvent } from "../../../api/events";
@@ -6,6 +6,7 @@ import { Loaded, Spinner, usePages } from "../../../ui/async";
 import { Empty, IconButton, ShowMore } from "../../../ui/controls";
 import { moment } from "../../../ui/format";
 import { t } from "../../../ui/i18n";
+import { SearchBox } from "../../../ui/SearchBox";
 import { Hits } from "./Hits";
 import { Manage } from "./Manage";
 import "./manage.css";
@@ -71,17 +72,7 @@ export function SessionList(props: Props) {
   }, [typed]);
   return (
     <nav class="menu sessions" aria-label={t("Conversations")}>
-      <label class="search">
-        <Search />
-        <input
-          type="search"
-          value={typed}
-          maxLength={500}
-          aria-label={t("Search all conversations")}
-          placeholder={t("Search all conversations")}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-        />
-      </label>
+      <SearchBox label={t("Search all conversations")} value={typed} maxLength={500} onInput={setTyped} />
       {query ? <Hits query={query} onPick={props.onPick} /> : <Sessions {...props} />}
     </nav>
   );

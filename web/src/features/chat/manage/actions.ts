@@ -1,4 +1,5 @@
 import { api, asApiError, body, byId, type Schemas } from "../../../api/client";
+import { saveFile } from "../../../api/files";
 import { redirect, route } from "../../../ui/route";
 
 const STOPPING = { tries: 40, pauseMs: 250 };
@@ -37,7 +38,5 @@ export async function saveAsMarkdown({ id, title }: Schemas["Session"]): Promise
       .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
       .trim()
       .slice(0, 60) || "conversation";
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${name}.md` });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000); // The browser may first ask where to put it.
+  saveFile(file, `${name}.md`);
 }

@@ -3,10 +3,10 @@ import { useEffect, useState } from "preact/hooks";
 import { api, body, byId, type Schemas } from "../../../api/client";
 import { Failure, type Load, Loaded, Spinner, useAction, useLoad } from "../../../ui/async";
 import { Empty, IconButton, Section, Sheet } from "../../../ui/controls";
-import { bytes, moment } from "../../../ui/format";
+import { bytes } from "../../../ui/format";
 import { type Phrase, t } from "../../../ui/i18n";
-import { LiveOutput } from "../../../ui/results/files";
-import "../../../ui/results/work.css";
+import { LiveOutput } from "../../../ui/LiveOutput";
+import { standing } from "../../../ui/results/programs";
 import "./commands.css";
 
 type Process = Schemas["Process"];
@@ -27,16 +27,6 @@ function useWatch<T>(load: Load<T>, running: boolean): void {
   }, [load.data, load.error, running]);
 }
 
-function progress({ state, exit_code: code = 0, started_at, ends_at }: Process): string {
-  const phrases: Record<Process["state"], Phrase> = {
-    running: "Started {start} · stops by {end}",
-    exited: code === 0 ? "Finished at {end}" : "Failed with exit code {code} at {end}",
-    stopped: "Stopped at {end}",
-    expired: "Ran out of time at {end}",
-  };
-  return t(phrases[state], { code, start: moment(started_at), end: moment(ends_at) });
-}
-
 function OutputSheet({ id, onClose }: { id: string; onClose(): void }) {
   const load = useLoad(() => body(api.GET("/api/commands/{id}", byId(id))));
   useWatch(load, isRunning(load.data));
@@ -46,7 +36,7 @@ function OutputSheet({ id, onClose }: { id: string; onClose(): void }) {
         {(process) => (
           <div class="stack tight command-output">
             <code>{process.command}</code>
-            <small>{progress(process)}</small>
+            <small>{standing(process)}</small>
             {process.left_out && (
               <small>{t("The {size} before this is not kept.", { size: bytes(process.left_out) })}</small>
             )}
@@ -66,7 +56,7 @@ function Row({ process, onOpen, onStop }: { process: Process; onOpen(): void; on
       <span class="grow">
         {process.label && <span class="block">{process.label}</span>}
         <code>{process.command}</code>
-        <small class={process.exit_code ? "failed" : undefined}>{progress(process)}</small>
+        <small class={process.exit_code ? "failed" : undefined}>{standing(process)}</small>
       </span>
       <IconButton icon={ScrollText} label={t("Output")} onClick={onOpen} />
       {isRunning(process) && (

@@ -1,13 +1,12 @@
 import { Ellipsis, FileX, Pencil } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Loaded } from "../../../ui/async";
-import { Empty, IconButton } from "../../../ui/controls";
+import { Empty, IconButton, Pane } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
 import { extensionOf, folderOf, nameOf } from "../../../ui/paths";
 import { query, redirect, workspaceLink } from "../../../ui/route";
 import { draftOf, editLink } from "../editor/drafts";
 import { Editor } from "../editor/Editor";
-import { Pane } from "../Pane";
 import { workspace } from "../source";
 import { useContent, Viewer } from "../viewer/Viewer";
 import { Actions } from "./Actions";

@@ -1,13 +1,13 @@
-import { PencilLine, Search, Upload, X } from "lucide-preact";
+import { PencilLine, Upload, X } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { IconButton } from "../../../ui/controls";
+import { IconButton, Pane } from "../../../ui/controls";
 import { count } from "../../../ui/format";
 import { t } from "../../../ui/i18n";
 import { query, redirect, workspaceLink } from "../../../ui/route";
+import { SearchBox } from "../../../ui/SearchBox";
 import { Crumbs } from "../Crumbs";
 import { drafts, editLink } from "../editor/drafts";
 import { notice } from "../Notice";
-import { Pane } from "../Pane";
 import { type Entry, workspace } from "../source";
 import { Actions } from "./Actions";
 import { Adding } from "./Adding";
@@ -35,17 +35,13 @@ function SearchField({ path, words }: { path: string; words: string }) {
     return () => clearTimeout(timer);
   }, [typed]);
   return (
-    <label class="finder">
-      <Search />
-      <input
-        type="search"
-        value={typed}
-        maxLength={200}
-        aria-label={t("Search names and text")}
-        placeholder={t("Names and text")}
-        onInput={(event) => setTyped(event.currentTarget.value)}
-      />
-    </label>
+    <SearchBox
+      label={t("Search names and text")}
+      placeholder={t("Names and text")}
+      value={typed}
+      maxLength={200}
+      onInput={setTyped}
+    />
   );
 }
 

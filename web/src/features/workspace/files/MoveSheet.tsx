@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Failure, Loaded, Spinner, useAction, usePages } from "../../../ui/async";
-import { Sheet } from "../../../ui/controls";
+import { Sheet, ShowMore } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
 import { folderOf } from "../../../ui/paths";
 import { Crumbs } from "../Crumbs";
@@ -31,11 +31,7 @@ function Folders({ path, moving, onPick }: { path: string; moving: string[]; onP
               </button>
             ))}
           </div>
-          {more && (
-            <button type="button" class="button quiet" onClick={more}>
-              {t("Show more")}
-            </button>
-          )}
+          <ShowMore label="Show more" onClick={more} />
         </>
       )}
     </Loaded>

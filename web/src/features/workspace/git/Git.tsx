@@ -3,6 +3,7 @@ import { api, body, type Schemas } from "../../../api/client";
 import { Loaded, useLoad } from "../../../ui/async";
 import { Empty, LinkRow, Screen, Section } from "../../../ui/controls";
 import { count, moment } from "../../../ui/format";
+import { branchOf, changeOf, overview, shortHash } from "../../../ui/git";
 import { t } from "../../../ui/i18n";
 import { inside, nameOf } from "../../../ui/paths";
 import { query, workspaceLink } from "../../../ui/route";
@@ -13,9 +14,6 @@ import "./git.css";
 type Status = Schemas["RepoStatus"];
 
 const titleOf = (path: string): string => (path === "." ? t("Workspace") : path);
-
-const branchOf = ({ branch, commit = "" }: Status): string =>
-  branch || t("No branch, at {commit}", { commit: commit.slice(0, 7) });
 
 const useStatus = (path: string) =>
   useLoad(() => body(api.GET("/api/git/status", { params: { query: { path } } })), [changes.value]);
@@ -64,8 +62,9 @@ function Uncommitted({ status: { path, items, truncated } }: { status: Status })
         </p>
       )}
       <ul class="group">
-        {items.map(({ path: file, staged, unstaged }) => {
-          const kind = unstaged === "deleted" || unstaged === "conflicted" ? unstaged : staged || unstaged || "";
+        {items.map((item) => {
+          const { path: file, staged, unstaged } = item;
+          const kind = changeOf(item);
           const note = staged && t(unstaged ? "partly staged" : "staged");
           return (
             <Change key={file} path={file} kind={kind} note={note} diff={() => diff(file)}>
@@ -100,7 +99,7 @@ function Commits({ path }: { path: string }) {
                       {author} · {moment(time)}
                     </small>
                   </span>
-                  <code>{hash.slice(0, 7)}</code>
+                  <code>{shortHash(hash)}</code>
                 </li>
               ))}
             </ul>
@@ -134,13 +133,7 @@ function Repository({ path }: { path: string }) {
 
 function Row({ path }: { path: string }) {
   const { data, error } = useStatus(path);
-  const facts = data && [
-    branchOf(data),
-    data.items.length > 0 && t("{count} changed", { count: count(data.items.length) + (data.truncated ? "+" : "") }),
-    data.ahead > 0 && t("{count} ahead", { count: count(data.ahead) }),
-    data.behind > 0 && t("{count} behind", { count: count(data.behind) }),
-  ];
-  const hint = facts?.filter(Boolean).join(" · ") ?? t(error ? "Not available" : "Loading");
+  const hint = data ? overview(data) : t(error ? "Not available" : "Loading");
   return (
     <LinkRow
       href={`#/workspace/git?path=${encodeURIComponent(path)}`}

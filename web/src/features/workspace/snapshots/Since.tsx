@@ -2,13 +2,12 @@ import { CircleCheck, FolderOpen, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, body, byId } from "../../../api/client";
 import { Failure, Loaded, useAction, usePages } from "../../../ui/async";
-import { Empty, IconButton, Section, Sheet } from "../../../ui/controls";
+import { Empty, IconButton, Screen, Section, Sheet, ShowMore } from "../../../ui/controls";
 import { count } from "../../../ui/format";
 import { reworded, t } from "../../../ui/i18n";
 import { redirect } from "../../../ui/route";
 import { Change } from "../Change";
 import { changes } from "../changes";
-import { Pane } from "../Pane";
 import { snapshot as sourceOf } from "../source";
 import { Restore } from "./Restore";
 import { describe, type Snapshot, titleOf } from "./snapshot";
@@ -54,58 +53,48 @@ export function Since({ snapshot }: { snapshot: Snapshot }) {
     body(api.GET("/api/snapshots/{id}/diff", { params: { path: { id }, query: { path } } }));
   const actions = <IconButton icon={Trash2} label={t("Delete the snapshot")} onClick={() => setDeleting(true)} />;
   return (
-    <Pane title={titleOf(snapshot)} back="#/workspace/snapshots" actions={actions}>
-      <div class="scroll">
-        <div class="column stack roomy">
-          <div class="lead">
-            <p class="hint">{describe(snapshot)}</p>
-            <div class="buttons">
-              <a class="button" href={sourceOf(id).link(".")}>
-                <FolderOpen />
-                {t("Its files")}
-              </a>
-              {total > 0 && <Restore id={id} label={t("Restore all")} look="primary" />}
-            </div>
-          </div>
-          {snapshot.note && <p class="callout warn">{reworded(snapshot.note)}</p>}
-          <Loaded from={list}>
-            {({ items }) =>
-              total === 0 ? (
-                <Empty icon={CircleCheck}>{t("Nothing has changed since.")}</Empty>
-              ) : (
-                <Section
-                  title={t("Changed since: {count}", { count: count(total) })}
-                  hint={t("Restoring takes these changes back, and so removes what was added. You can undo it.")}
-                >
-                  <ul class="group">
-                    {items.map(({ path, change }) => (
-                      <Change key={path} path={path} kind={change} diff={() => diff(path)}>
-                        <Restore
-                          id={id}
-                          path={path}
-                          label={t(change === "added" ? "Remove this file" : "Restore this file")}
-                          look="small"
-                        />
-                      </Change>
-                    ))}
-                  </ul>
-                  {!list.data?.next && total > items.length && (
-                    <p class="hint">
-                      {t("Changes to git's own records: {count}", { count: count(total - items.length) })}
-                    </p>
-                  )}
-                  {more && (
-                    <button type="button" class="button quiet" onClick={more}>
-                      {t("Show more")}
-                    </button>
-                  )}
-                </Section>
-              )
-            }
-          </Loaded>
+    <Screen title={titleOf(snapshot)} back="#/workspace/snapshots" actions={actions}>
+      <div class="lead">
+        <p class="hint">{describe(snapshot)}</p>
+        <div class="buttons">
+          <a class="button" href={sourceOf(id).link(".")}>
+            <FolderOpen />
+            {t("Its files")}
+          </a>
+          {total > 0 && <Restore id={id} label={t("Restore all")} look="primary" />}
         </div>
       </div>
+      {snapshot.note && <p class="callout warn">{reworded(snapshot.note)}</p>}
+      <Loaded from={list}>
+        {({ items }) =>
+          total === 0 ? (
+            <Empty icon={CircleCheck}>{t("Nothing has changed since.")}</Empty>
+          ) : (
+            <Section
+              title={t("Changed since: {count}", { count: count(total) })}
+              hint={t("Restoring takes these changes back, and so removes what was added. You can undo it.")}
+            >
+              <ul class="group">
+                {items.map(({ path, change }) => (
+                  <Change key={path} path={path} kind={change} diff={() => diff(path)}>
+                    <Restore
+                      id={id}
+                      path={path}
+                      label={t(change === "added" ? "Remove this file" : "Restore this file")}
+                      look="small"
+                    />
+                  </Change>
+                ))}
+              </ul>
+              {!list.data?.next && total > items.length && (
+                <p class="hint">{t("Changes to git's own records: {count}", { count: count(total - items.length) })}</p>
+              )}
+              <ShowMore label="Show more" onClick={more} />
+            </Section>
+          )
+        }
+      </Loaded>
       {deleting && <Deleting id={id} onClose={() => setDeleting(false)} />}
-    </Pane>
+    </Screen>
   );
 }

@@ -1,6 +1,6 @@
 import { Download, History } from "lucide-preact";
 import { Loaded, useLoad } from "../../../ui/async";
-import { Empty, IconButton, Screen } from "../../../ui/controls";
+import { Empty, IconButton, Pane, Screen } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
 import { folderOf, nameOf } from "../../../ui/paths";
 import { query, route } from "../../../ui/route";
@@ -8,7 +8,6 @@ import { Crumbs } from "../Crumbs";
 import { Entries } from "../files/Entries";
 import { download } from "../files/transfers";
 import { useFolder } from "../files/useFolder";
-import { Pane } from "../Pane";
 import { snapshot as sourceOf } from "../source";
 import { useContent, Viewer } from "../viewer/Viewer";
 import { Restore } from "./Restore";
