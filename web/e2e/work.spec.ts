@@ -97,7 +97,7 @@ test("the agent writes, runs, commits and pushes fizzbuzz, and undoing the turn 
 
   const after = everything(daemon);
   await button(page, "Undo this turn").click();
-  await expect(page.getByText(/Undone\. Files put back: \d+/)).toBeVisible();
+  await expect(page.locator(".turn > .undo")).toContainText("File changes undone");
   expect(everything(daemon)).toEqual(before);
   await expect(card(page, "README.md")).toContainText("File changes undone");
   await inspect(page, "undone");
@@ -134,7 +134,7 @@ test("undo asks before it replaces later work, and that too can be taken back", 
   expect(read(daemon, "lists/food & drink.md")).toBe("bread\ntea\neggs\n");
   await button(page, "Undo").click();
   await button(page, "Replace them").click();
-  await expect(page.getByText("Undone. Files put back: 1")).toBeVisible();
+  await expect(card(page, "lists/food")).toContainText("File changes undone");
   expect(read(daemon, "lists/food & drink.md")).toBe("bread\nmilk\n");
   await inspect(page, "forced");
   await button(page, "Redo").click();

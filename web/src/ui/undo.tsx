@@ -3,7 +3,6 @@ import { useEffect, useState } from "preact/hooks";
 import { api, body, type Schemas } from "../api/client";
 import { Failure, Spinner, useAction } from "./async";
 import { Sheet } from "./controls";
-import { count } from "./format";
 import { reworded, t } from "./i18n";
 import "./undo.css";
 
@@ -72,10 +71,7 @@ export function Undo({ call, turn, label = t("Undo"), onChange, ...known }: Prop
           {undone ? t("Redo") : label}
         </button>
       )}
-      <small role="status">
-        {undone &&
-          (last ? t("Undone. Files put back: {count}", { count: count(last.restored) }) : t("File changes undone"))}
-      </small>
+      <small role="status">{undone && t("File changes undone")}</small>
       {last?.note && <p class="callout warn">{reworded(last.note)}</p>}
       <Failure error={action.error} show />
       {conflicts && <Conflicts paths={conflicts} onForce={() => flip(true)} onClose={() => setConflicts(undefined)} />}

@@ -17,7 +17,6 @@ export const work = {
   "Go to Projects": "前往项目",
   "The text as it was given": "原始文本",
   Redo: "重做",
-  "Undone. Files put back: {count}": "已撤销，恢复了 {count} 个文件",
   "Later work is in the way": "与之后的更改冲突",
   "These files have changed since. Going on replaces those changes too; you can take that back.":
     "这些文件之后又被改过。继续会一并覆盖那些更改，但仍可以撤回。",
