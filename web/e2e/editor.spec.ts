@@ -73,6 +73,18 @@ test("a change that is found on saving loses neither version", async ({ page, da
   await expect.poll(() => read(daemon, "plan.txt")).toBe("the other one");
 });
 
+test("the editor takes as many lines as the viewer shows, and says so of more", async ({ page, daemon }) => {
+  put(daemon, { "most.log": "line\n".repeat(10_000), "more.log": "line\n".repeat(10_001) });
+  await enter(page, daemon, `${at("most.log")}&edit`);
+  await expect(editor(page)).toBeEditable();
+  await page.goto(`${daemon.url}/#/workspace${at("more.log")}&edit`);
+  await expect(page.getByText("up to 1 MB and 10,000 lines")).toBeVisible();
+  await expect(editor(page)).toHaveCount(0);
+  await link(page, "Back").click();
+  await expect(page.getByText("Only the start of this large file is shown.")).toBeVisible();
+  await expect(link(page, "Edit")).toHaveCount(0);
+});
+
 test.describe("with a model", () => {
   test.use({ flags: [] });
 

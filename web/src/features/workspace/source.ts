@@ -21,12 +21,20 @@ export interface Source {
   text(path: string): Promise<Text>;
 }
 
+/** A browser lays out every line of a text, and in an editor again at each key. A phone cannot keep up with more. */
+const LINES = 10_000;
+
+export const firstLines = (text: string): string => text.split(/(?<=\n)/, LINES).join("");
+
 export const workspace: Source = {
   link: workspaceLink,
   list: (query) => body(api.GET("/api/workspace/list", { params: { query } })),
   bytes: async (path, signal) =>
     (await api.GET("/api/workspace/file", { params: { query: { path } }, parseAs: "stream", signal })).response,
-  text: (path) => body(api.GET("/api/workspace/text", { params: { query: { path } } })),
+  async text(path) {
+    const file = await body(api.GET("/api/workspace/text", { params: { query: { path } } }));
+    return { ...file, editable: file.editable && firstLines(file.content) === file.content };
+  },
 };
 
 /** Text is read up to here. */

@@ -81,7 +81,8 @@ export const workspace = {
   "{name} has unsaved changes.": "{name} 有未保存的修改。",
   "Go on editing": "继续编辑",
   "Your changes were discarded.": "已放弃你的修改。",
-  "This file cannot be edited here.": "这个文件无法在这里编辑。",
+  "This file cannot be edited here. The editor takes undamaged text of up to 1 MB and 10,000 lines.":
+    "这个文件无法在这里编辑。编辑器只能打开不超过 1 MB、10,000 行且未损坏的文本。",
   "This browser has no room to keep the draft. Save before you leave.": "浏览器没有空间保留草稿，请在离开前保存。",
   "This file has changed meanwhile.": "编辑期间，这个文件被改动了。",
   "This file was moved or deleted meanwhile.": "编辑期间，这个文件被移动或删除了。",

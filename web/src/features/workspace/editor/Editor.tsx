@@ -162,7 +162,11 @@ export function Editor({ path }: { path: string }) {
             onTake={discard}
           />
         )}
-        {saved?.editable === false && <p class="callout">{t("This file cannot be edited here.")}</p>}
+        {saved?.editable === false && (
+          <p class="callout">
+            {t("This file cannot be edited here. The editor takes undamaged text of up to 1 MB and 10,000 lines.")}
+          </p>
+        )}
         {!isKept(path) && (
           <p class="callout warn">{t("This browser has no room to keep the draft. Save before you leave.")}</p>
         )}

@@ -13,7 +13,7 @@ import { Crumbs } from "../Crumbs";
 import { changes } from "../changes";
 import { kindOf } from "../files/kinds";
 import { download } from "../files/transfers";
-import { type Source, TEXT_BYTES } from "../source";
+import { firstLines, type Source, TEXT_BYTES } from "../source";
 import { Lines, Marked } from "./Lines";
 import { loadPicture } from "./picture";
 import "./viewer.css";
@@ -23,8 +23,6 @@ const Table = lazy(async () => (await import("./Table")).Table);
 
 /** Longer Markdown would hold a phone up, and is shown as it is written. */
 const MARKDOWN_CHARACTERS = 100_000;
-/** Nor can a phone lay out many more lines than these. */
-const LINES = 10_000;
 
 /** A file with neither image nor content is binary. */
 interface Content {
@@ -86,7 +84,7 @@ export function Viewer({ source, path, content: load }: { source: Source; path: 
     }
     if (!content) return <Empty icon={File}>{t("The file is empty.")}</Empty>;
     if (shown && kind === "table") return <Table text={content} tabs={extensionOf(path) === "tsv"} cut={cut} />;
-    const start = content.split(/(?<=\n)/, LINES).join("");
+    const start = firstLines(content);
     return (
       <>
         {(cut || start !== content) && (
