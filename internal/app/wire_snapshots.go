@@ -3,13 +3,15 @@ package app
 import (
 	"context"
 
+	"joey/internal/session"
 	"joey/internal/snapshot"
 	"joey/internal/tools/snapshots"
 )
 
 func (a *App) wireSnapshots(ctx context.Context, p *parts) (err error) {
 	p.History, err = snapshot.Open(ctx, snapshot.Options{
-		Dir: p.device.Home.path("history"), Store: a.store, Workspace: p.space, Undid: a.sessions.NoteUndo, Working: p.Working,
+		Dir: p.device.Home.path("history"), Store: a.store, Workspace: p.space,
+		Undid: a.sessions.NoteUndo, Uploaded: session.Attached, Working: p.Working,
 	})
 	if err != nil {
 		return err

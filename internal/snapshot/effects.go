@@ -11,6 +11,7 @@ import (
 	"joey/internal/fault"
 	"joey/internal/store"
 	"joey/internal/store/db"
+	"joey/internal/workspace"
 )
 
 var errNothingKept = &fault.Error{
@@ -74,16 +75,41 @@ func (w *work) effectsOf(record db.UndoRecord) (effects, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, late := effects{}, store.Time(record.CreatedAt).Add(lateAfter).UnixNano()
+	unended, err := w.unended(record)
+	if err != nil {
+		return nil, err
+	}
+	own := effects{}
 	for _, d := range differences {
 		other, isKnown := known[d.path]
 		if isKnown && !other.shared && other.from.same(d.from) && other.to.same(d.to) {
 			continue
 		}
 		_, isDoubtful := doubtful[d.path]
-		own[d.path] = effect{d, isKnown || isDoubtful || record.EndedLate == 1 && d.to.kind == file && d.to.modified > late}
+		isDoubtful = isDoubtful || slices.ContainsFunc(unended, func(top string) bool { return workspace.Within(d.path, top) })
+		own[d.path] = effect{d, isKnown || isDoubtful || w.mayBeTheOwners(record, d)}
 	}
 	return own, nil
+}
+
+// mayBeTheOwners is true of a file that was uploaded during a command, or that came long after a call whose end was not seen.
+func (w *work) mayBeTheOwners(record db.UndoRecord, d difference) bool {
+	began := store.Time(record.CreatedAt)
+	uploaded := record.RunsCode == 1 && d.from.kind == missing && d.to.outside == w.options.Uploaded && d.to.modified > began.UnixNano()
+	// A file that is moved in keeps the first of its times.
+	late := record.EndedLate == 1 && max(d.to.modified, d.to.changed) > began.Add(lateAfter).UnixNano()
+	return d.to.kind == file && (uploaded || late)
+}
+
+// unended returns the paths of the calls that ran beside a command and are running still.
+func (w *work) unended(record db.UndoRecord) (paths []string, _ error) {
+	open, err := w.db.Read.OpenUndoRecords(w.ctx)
+	for _, other := range open {
+		if record.RunsCode == 1 && other.Position <= record.EndedAfter {
+			paths = append(paths, state(decode(other.StateBefore)).paths()...)
+		}
+	}
+	return paths, err
 }
 
 // meanwhile returns the changes of the calls that overlapped one. Those that began within it and

@@ -23,6 +23,8 @@ type Options struct {
 	// Undid hears of the files that the owner has put back, after a conversation had changed them.
 	// Their names may hold outside text.
 	Undid func(ctx context.Context, sessionID, paths, outside string)
+	// Uploaded is the mark of the files that the owner sends in, of which there is no record.
+	Uploaded string
 	// Working keeps the phone awake until done is called.
 	Working func() (done func())
 }

@@ -86,6 +86,11 @@ func (h *History) openRecord(ctx context.Context, in intent) (state, error) {
 	w, record := h.begin(ctx), in.record
 	defer w.end()
 	w.settle()
+	// The record comes before the scan, which may take long, so that it overlaps what others change meanwhile.
+	record.CreatedAt = time.Now().UnixMilli()
+	if err := w.db.Write(ctx, func(ctx context.Context, q *db.Queries) error { return q.OpenUndoRecord(ctx, record) }); err != nil {
+		return nil, err
+	}
 	before, err := w.scan(w.scope(in.paths), in.whole, nil)
 	if err != nil {
 		return nil, err
@@ -95,8 +100,9 @@ func (h *History) openRecord(ctx context.Context, in intent) (state, error) {
 			return nil, cannotKeep(top.name)
 		}
 	}
-	record.CreatedAt, record.StateBefore = time.Now().UnixMilli(), encode(before)
-	changes := append(remember(before), func(ctx context.Context, q *db.Queries) error { return q.OpenUndoRecord(ctx, record) })
+	changes := append(remember(before), func(ctx context.Context, q *db.Queries) error {
+		return q.SetStateBefore(ctx, db.SetStateBeforeParams{ID: record.ID, StateBefore: encode(before)})
+	})
 	if record.RunsCode == 1 {
 		automatic, err := w.automatic(record.TurnID, named(before, "."))
 		if err != nil {
@@ -120,7 +126,8 @@ func (w *work) endRecord(id string, before state, whole []string, late bool) err
 		return err
 	}
 	differences, err := w.compare(".", before, after)
-	if err != nil {
+	// With what was kept gone there is nothing to undo, and an open record would cost every later change a scan.
+	if err != nil && (!late || !errors.Is(err, errDamaged)) {
 		return err
 	}
 	return w.commit(w.db.Write, append(remember(after), func(ctx context.Context, q *db.Queries) error {
@@ -163,7 +170,7 @@ func (w *work) report(in intent, before state) (*tool.Changes, error) {
 	return changes, nil
 }
 
-// settle ends the records that a kill or a full disk has left open. One that still cannot end stays open.
+// settle ends the records that a kill, a full disk or a refusal has left open. One that still cannot end stays open.
 func (w *work) settle() {
 	open, err := w.db.Read.OpenUndoRecords(w.ctx)
 	for _, listed := range open {

@@ -180,10 +180,12 @@ func (w *work) units(snapshots []db.Snapshot, records []db.UndoRecord) (all []*u
 		if row.UndoneBy != "" {
 			byKey[row.UndoneBy] = u
 		}
-		// A call that is running may yet change nothing, so it is not the newest change.
-		if _, running := w.running.Load(row.ID); running {
-			u.needed = true
-		} else if newest = u; row.TurnID != "" {
+		_, running := w.running.Load(row.ID)
+		// Neither a call that may yet change nothing nor one that never began is the newest change.
+		if u.needed = u.needed || running; running || len(row.StateBefore) == 0 {
+			continue
+		}
+		if newest = u; row.TurnID != "" {
 			newestTurn = u
 		}
 	}

@@ -72,7 +72,7 @@ func (r *rig) restart() {
 	}
 	var err error
 	r.History, err = snapshot.Open(r.ctx, snapshot.Options{
-		Dir: filepath.Join(r.home, "history"), Store: r.store, Workspace: r.space, Working: func() func() { return func() {} },
+		Dir: filepath.Join(r.home, "history"), Store: r.store, Workspace: r.space, Uploaded: "an upload", Working: func() func() { return func() {} },
 		Undid: func(_ context.Context, session, paths, _ string) { r.told = append(r.told, session+": "+paths) },
 	})
 	r.must(err)
@@ -201,6 +201,16 @@ func (r *rig) stored() string {
 		all = append(all, r.read(filepath.Join(r.home, "history", file.Name()))...)
 	}
 	return string(all)
+}
+
+// atFile acts in the middle of the next scan, which asks for the quota before each file that it reads.
+func (r *rig) atFile(nth int, act func()) {
+	r.space.Limits = func() config.Workspace {
+		if nth--; nth == 0 {
+			act()
+		}
+		return r.limits
+	}
 }
 
 // age lets the clock tick, after which a scan trusts the times of the files that are there.

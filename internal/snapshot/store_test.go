@@ -14,6 +14,19 @@ import (
 	"joey/internal/workspace"
 )
 
+// watch returns whether a file has been opened since the last time of asking.
+func (r *rig) watch(t *testing.T, name string) (opened func() bool) {
+	watch, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
+	r.must(err)
+	t.Cleanup(func() { _ = unix.Close(watch) })
+	_, err = unix.InotifyAddWatch(watch, r.path(name), unix.IN_OPEN)
+	r.must(err)
+	return func() bool {
+		n, _ := unix.Read(watch, make([]byte, 4096))
+		return n > 0
+	}
+}
+
 func TestUnchangedContentIsStoredOnceAndNotReadAgain(t *testing.T) {
 	r := newRig(t)
 	photo := noise(200 << 10)
@@ -25,19 +38,24 @@ func TestUnchangedContentIsStoredOnceAndNotReadAgain(t *testing.T) {
 	size := len(r.stored())
 	r.equal(strings.Count(r.stored(), photo), 1)
 
-	watch, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
-	r.must(err)
-	defer func() { _ = unix.Close(watch) }()
-	_, err = unix.InotifyAddWatch(watch, r.path("photos/a"), unix.IN_OPEN)
-	r.must(err)
-	opened := func() bool {
-		n, _ := unix.Read(watch, make([]byte, 4096))
-		return n > 0
-	}
+	opened := r.watch(t, "photos/a")
 	r.restart()
 	r.snap()
 	r.equal([]any{len(r.stored()), opened(), r.snapshots()[0].Files}, []any{size, false, int64(2)})
 	r.must(os.Chmod(r.path("photos/a"), 0o600))
+	r.snap()
+	r.equal(opened(), true)
+}
+
+// A second change within one tick of the clock would leave every time as it is.
+func TestFileThatChangedAsItWasScannedIsReadOnceMore(t *testing.T) {
+	r := newRig(t)
+	r.write("first", "text")
+	r.write("then/counter", "1")
+	r.atFile(1, func() { r.write("then/counter", "2") })
+	r.snap()
+	opened := r.watch(t, "then/counter")
+	age()
 	r.snap()
 	r.equal(opened(), true)
 }

@@ -2,11 +2,8 @@ package snapshot_test
 
 import (
 	"os"
-	"runtime"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"joey/internal/fault"
 	"joey/internal/snapshot"
@@ -110,36 +107,6 @@ func TestUndoWritesThroughNoLink(t *testing.T) {
 	r.equal([]string{r.read("notes/a"), r.read("elsewhere/a")}, []string{"old", "new"})
 }
 
-func TestChangesMadeDuringACommandStayTheirMakers(t *testing.T) {
-	r := newRig(t)
-	var own string
-	id, changes := r.call("turn", func() {
-		r.write("built", "by the command")
-		var err error
-		own, err = r.Track(r.ctx, "Edit diary", []string{"diary"}, func() error { r.write("diary", "the owner's"); return nil })
-		r.must(err)
-		_, err = r.Undo(r.ctx, request{Turn: "turn"})
-		r.fails(err, "undo_unfinished")
-	})
-	r.equal(changes.Paths, []string{"built"})
-	r.undoCall(id)
-	r.equal([]string{r.read("built"), r.read("diary")}, []string{"(none)", "the owner's"})
-	r.undoCall(own)
-	r.equal(r.read("diary"), "(none)")
-}
-
-func TestWhatEitherOfTwoCommandsMayHaveDoneIsAConflict(t *testing.T) {
-	r := newRig(t)
-	var inner string
-	outer, _ := r.call("one", func() {
-		r.write("alone", "a")
-		inner, _ = r.call("two", func() { r.write("whose", "b") })
-	})
-	for _, id := range []string{outer, inner} {
-		r.equal(r.undo(request{Call: id}).Conflicts, []string{"whose"})
-	}
-}
-
 func TestUndoReachesTheOwnersRoots(t *testing.T) {
 	r := newRig(t)
 	root := t.TempDir()
@@ -196,28 +163,6 @@ func TestMarkIsNeitherWashedOffNorAdded(t *testing.T) {
 	swap()
 	r.restore(id)
 	r.equal(marks(), want)
-}
-
-func TestCallThatNeverEndedIsUndoneAfterARestart(t *testing.T) {
-	r := newRig(t)
-	r.write("plan", "before")
-	var dying sync.WaitGroup
-	dying.Go(func() {
-		r.call("turn", func() {
-			r.write("plan", "half")
-			runtime.Goexit()
-		})
-	})
-	dying.Wait()
-	r.write("next day", "the owner's")
-	r.must(os.Chtimes(r.path("next day"), time.Time{}, time.Now().Add(24*time.Hour)))
-	r.restart()
-	r.equal(r.undone(), []bool{false})
-	r.write("since", "the owner's")
-
-	r.equal(r.undo(request{Turn: "turn"}).Conflicts, []string{"next day"})
-	r.undo(request{Turn: "turn", Force: true})
-	r.equal([]string{r.read("plan"), r.read("since")}, []string{"before", "the owner's"})
 }
 
 func TestClosedPathsAreUndoneAndNeverShown(t *testing.T) {

@@ -294,17 +294,16 @@ func (q *Queries) MarkUndone(ctx context.Context, arg MarkUndoneParams) error {
 }
 
 const openUndoRecord = `-- name: OpenUndoRecord :exec
-INSERT INTO undo_records (id, session_id, turn_id, summary, runs_code, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?, ?)
+INSERT INTO undo_records (id, session_id, turn_id, summary, runs_code, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?, x'')
 `
 
 type OpenUndoRecordParams struct {
-	ID          string
-	SessionID   string
-	TurnID      string
-	Summary     string
-	RunsCode    int64
-	CreatedAt   int64
-	StateBefore []byte
+	ID        string
+	SessionID string
+	TurnID    string
+	Summary   string
+	RunsCode  int64
+	CreatedAt int64
 }
 
 func (q *Queries) OpenUndoRecord(ctx context.Context, arg OpenUndoRecordParams) error {
@@ -315,7 +314,6 @@ func (q *Queries) OpenUndoRecord(ctx context.Context, arg OpenUndoRecordParams) 
 		arg.Summary,
 		arg.RunsCode,
 		arg.CreatedAt,
-		arg.StateBefore,
 	)
 	return err
 }
@@ -396,6 +394,20 @@ UPDATE last_scan SET released = ?
 
 func (q *Queries) SetReleased(ctx context.Context, released int64) error {
 	_, err := q.db.ExecContext(ctx, setReleased, released)
+	return err
+}
+
+const setStateBefore = `-- name: SetStateBefore :exec
+UPDATE undo_records SET state_before = ? WHERE id = ?
+`
+
+type SetStateBeforeParams struct {
+	StateBefore []byte
+	ID          string
+}
+
+func (q *Queries) SetStateBefore(ctx context.Context, arg SetStateBeforeParams) error {
+	_, err := q.db.ExecContext(ctx, setStateBefore, arg.StateBefore, arg.ID)
 	return err
 }
 

@@ -12,7 +12,7 @@ CREATE TABLE objects (
 -- One row: the workspace when it was last scanned whole.
 CREATE TABLE last_scan (
     state    BLOB NOT NULL,
-    released INTEGER NOT NULL -- 1: a snapshot has been deleted, and its content not yet removed
+    released INTEGER NOT NULL -- 1: content has lost its last holder, and is not yet off the disk
 ) STRICT;
 INSERT INTO last_scan VALUES (x'', 0);
 

@@ -32,7 +32,10 @@ SELECT * FROM snapshots WHERE position < ? ORDER BY position DESC LIMIT ?;
 DELETE FROM snapshots WHERE id = ?;
 
 -- name: OpenUndoRecord :exec
-INSERT INTO undo_records (id, session_id, turn_id, summary, runs_code, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?, ?);
+INSERT INTO undo_records (id, session_id, turn_id, summary, runs_code, created_at, state_before) VALUES (?, ?, ?, ?, ?, ?, x'');
+
+-- name: SetStateBefore :exec
+UPDATE undo_records SET state_before = ? WHERE id = ?;
 
 -- name: EndUndoRecord :exec
 UPDATE undo_records SET state_after = ?, ended_late = ?, ended_after = (SELECT max(position) FROM undo_records) WHERE undo_records.id = ?;
