@@ -161,6 +161,27 @@ func TestSnapshotToolsAskBeforeTheyRestoreOrDelete(t *testing.T) {
 	k.Get("/api/snapshots").Is("items", "[]")
 }
 
+func TestADenyOnAPathHoldsInSnapshots(t *testing.T) {
+	k := keeping(t)
+	for _, name := range []string{"diary/today", "ledger", "open/note"} {
+		k.put(name, "old")
+	}
+	id := k.Do("POST /api/snapshots", nil).Text("id")
+	k.Do("POST /api/grants", object{"tool": "file_read", "effect": "deny", "subject": "diary"})
+	k.Do("POST /api/grants", object{"tool": "file_write", "effect": "deny", "subject": "ledger"})
+	for _, name := range []string{"snapshot_browse", "snapshot_diff"} {
+		k.resultOf(name, object{"id": id, "path": "open/../diary/today"}).Is("code", "denied_by_rule")
+		k.resultOf(name, object{"id": id, "path": "open"}).Is("status", "ok")
+	}
+	k.resultOf("snapshot_diff", object{"id": id}).Is("code", "denied_by_rule")
+	for _, paths := range [][]string{{}, {"open", "ledger"}} {
+		k.resultOf("snapshot_restore", object{"id": id, "paths": paths}).Is("code", "denied_by_rule")
+	}
+	turn := k.uses("snapshot_restore", object{"id": id, "paths": []string{"open", "diary"}})
+	k.Answer(turn.Until("approval"), "allow_once")
+	turn.Ends("end_turn").All("tool_result").Is("0.result.status", "ok")
+}
+
 func TestWhatIsReadFromASnapshotCarriesItsMark(t *testing.T) {
 	k := keeping(t)
 	space := k.Server.Workspace

@@ -64,7 +64,8 @@ func browse(history *snapshot.History) *tool.Tool {
 		Info: tool.Info{
 			Name: "snapshot_browse", Family: family, Title: "Look into a snapshot", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "List a folder, or read a text file, as a snapshot has it.",
-			Keywords: []string{"checkpoint", "earlier version", "old version", "快照", "历史版本", "旧版本"}, Subject: history.Clean, Within: workspace.Within,
+			Keywords: []string{"checkpoint", "earlier version", "old version", "快照", "历史版本", "旧版本"},
+			Subject:  history.Clean, Within: workspace.Within, Like: []string{"file_read", "file_list"},
 		},
 		Prepare: look(history, "Look at"),
 		Run: func(ctx context.Context, _ tool.Caller, in lookInput) (tool.Sourced, error) {
@@ -98,7 +99,8 @@ func diff(history *snapshot.History) *tool.Tool {
 		Info: tool.Info{
 			Name: "snapshot_diff", Family: family, Title: "Compare with a snapshot", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "List what has changed since a snapshot. Given a file's path, show its lines that changed.",
-			Keywords: []string{"checkpoint", "changed since", "~compare", "快照", "~对比", "~差异"}, Subject: history.Clean, Within: workspace.Within,
+			Keywords: []string{"checkpoint", "changed since", "~compare", "快照", "~对比", "~差异"},
+			Subject:  history.Clean, Within: workspace.Overlap, Like: []string{"file_read", "file_list"},
 		},
 		Prepare: look(history, "Compare"),
 		Run: func(ctx context.Context, _ tool.Caller, in lookInput) (tool.Sourced, error) {

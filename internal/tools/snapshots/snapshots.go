@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"joey/internal/snapshot"
 	"joey/internal/tool"
+	"joey/internal/workspace"
 )
 
 const family = "snapshot"
@@ -83,14 +85,13 @@ func list(history *snapshot.History) *tool.Tool {
 // describe names a snapshot on a card. A name that outside text may have chosen stays out of the summary, which the model can see.
 func describe(ctx context.Context, history *snapshot.History, verb, id string) (tool.Action, error) {
 	found, err := history.Get(ctx, id)
-	action := tool.Action{Summary: verb + " a snapshot", Notes: []tool.Field{{Name: "taken", Value: found.CreatedAt.Format(time.RFC3339)}}}
+	action := tool.Action{Summary: verb + " a snapshot", Subject: id, Notes: []tool.Field{{Name: "taken", Value: found.CreatedAt.Format(time.RFC3339)}}}
 	if found.Name != "" {
 		action.Notes = append([]tool.Field{{Name: "name", Value: found.Name}}, action.Notes...)
 		if found.Outside == "" {
 			action.Summary = fmt.Sprintf("%s the snapshot %q", verb, found.Name)
 		}
 	}
-	action.Subject = id
 	return action, err
 }
 
@@ -99,24 +100,35 @@ func asTyped(id string) (string, error) { return strings.TrimSpace(id), nil }
 type restoreInput struct {
 	ID    string   `json:"id"`
 	Paths []string `json:"paths,omitempty" jsonschema:"default: the whole workspace"`
+
+	clean []string
 }
+
+func (in *restoreInput) subject() string { return strings.Join(in.clean, "\n") }
 
 func restore(history *snapshot.History) *tool.Tool {
 	return tool.New(tool.Spec[restoreInput, *restored]{
 		Info: tool.Info{
-			Name: "snapshot_restore", Family: family, Title: "Restore a snapshot", Risk: tool.Danger, Subject: asTyped,
+			Name: "snapshot_restore", Family: family, Title: "Restore a snapshot", Risk: tool.Danger,
 			Doc:      "Put the workspace, or some paths, back as a snapshot has them. Files added since are removed.",
 			Keywords: []string{"checkpoint", "roll back", "rollback", "revert", "~undo", "快照", "还原", "回滚", "~恢复", "~撤销"},
+			Subject:  history.Clean, Like: []string{"file_write", "file_delete"},
+			Within: func(paths, folder string) bool {
+				return slices.ContainsFunc(strings.Split(paths, "\n"), func(path string) bool { return workspace.Overlap(path, folder) })
+			},
+		},
+		Prepare: func(in *restoreInput) (_ tool.Action, err error) {
+			in.clean, err = history.CleanAll(in.Paths)
+			return tool.Action{Subject: in.subject()}, err
 		},
 		Resolve: func(ctx context.Context, _ tool.Caller, in *restoreInput) (tool.Action, error) {
 			action, err := describe(ctx, history, "Restore", in.ID)
 			if err != nil {
 				return action, err
 			}
-			if action.Touches, err = history.CleanAll(in.Paths); err != nil {
-				return action, err
-			}
-			changes, err := history.Changes(ctx, in.ID, action.Touches...)
+			// An allow for these paths would hold for any snapshot, so there is none.
+			action.Subject, action.Touches, action.AlwaysAsk = in.subject(), in.clean, true
+			changes, err := history.Changes(ctx, in.ID, in.clean...)
 			action.Notes = append(action.Notes, consequences(changes)...)
 			return action, err
 		},
