@@ -94,7 +94,7 @@ func grep(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_grep", Family: "file", Title: "Search in files", Risk: tool.Safe, ReadOnly: true,
 			Doc:      "Find the lines of text files that match, with their numbers.",
-			Keywords: []string{"grep", "search files", "search my notes", "in my files", "files mention", "files contain", "搜索文件", "文件里"},
+			Keywords: []string{"grep", "search files", "search my notes", "in my files", "files mention", "notes mention", "files contain", "搜索文件", "文件里", "笔记里"},
 			Subject:  space.Reach, Within: overlap, Like: []string{"file_read"},
 		},
 		Prepare: func(in *grepInput) (action tool.Action, err error) {
