@@ -60,6 +60,7 @@ function subjectOf({ name, summary, input }: ToolCall): string {
   if (recipient) return recipient;
   const values = (input ?? {}) as Record<string, unknown>;
   if (name === "file_move") return `${values.from} → ${values.to}`;
+  if (name === "git_checkout") return String(values.branch ?? "");
   if (typeof values.on === "boolean") return t(values.on ? "On" : "Off");
   if (typeof values.percent === "number") return `${values.percent}%`;
   const subject = SUBJECTS.map((field) => values[field]).find((value) => typeof value === "string" && value !== ".");

@@ -22,6 +22,6 @@ export function redirect(hash: string): void {
   read();
 }
 
-/** Where a workspace file or folder opens. */
-export const workspaceLink = (path: string): string =>
-  path === "." ? "#/workspace" : `#/workspace?path=${encodeURIComponent(path)}`;
+/** Where a workspace folder, a file or one of its lines opens. */
+export const workspaceLink = (path: string, line?: number): string =>
+  path === "." ? "#/workspace" : `#/workspace?path=${encodeURIComponent(path)}${line ? `&line=${line}` : ""}`;

@@ -1,7 +1,7 @@
 import type { Schemas } from "../api/client";
-import { bytes, count } from "./format";
+import { bytes, count, moment } from "./format";
 import { Highlighted } from "./Highlighted";
-import { type Phrase, t, translated } from "./i18n";
+import { type Phrase, reworded, t, translated } from "./i18n";
 import { iconOf } from "./icons";
 
 export type Risk = Schemas["Tool"]["risk"];
@@ -42,9 +42,12 @@ export const fieldName = (name: string, tool?: string): string =>
   translated(`field.${name}`) ??
   name.replaceAll("_", " ").replace(ABBREVIATIONS, (word) => word.toUpperCase());
 
-/** A value in the owner's language, where the field has a fixed few. */
-export const fieldValue = (name: string, value: string): string =>
-  name === "path" && value === "." ? t("the workspace") : (translated(`value.${name}.${value}`) ?? value);
+/** A value in the owner's language, where the daemon words it or the field has a fixed few. */
+export function fieldValue(name: string, value: string): string {
+  if (name === "path" && value === ".") return t("the workspace");
+  if (name === "taken") return moment(value);
+  return name === "files" ? reworded(value) : (translated(`value.${name}.${value}`) ?? value);
+}
 
 /** The arguments that hold a file's text. */
 export const TEXT_FIELDS = ["content", "old", "new"];

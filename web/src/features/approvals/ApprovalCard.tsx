@@ -74,7 +74,7 @@ export function ApprovalCard({ card }: { card: Card }) {
           <WholeCall
             key={call.id}
             tool={card.name}
-            summary={call.summary}
+            summary={call.summary === title ? "" : call.summary}
             fields={call.fields}
             diff={call.diff}
             danger={card.risk === "danger"}

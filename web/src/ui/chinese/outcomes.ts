@@ -26,6 +26,7 @@ export const outcomes = {
   "No newline at end of file": "文件末尾没有换行符",
   "Too large to compare line by line": "文件太大，无法逐行比较",
   "Binary file, from # to # bytes": "二进制文件，从 # 字节变为 # 字节",
+  "# (# bytes)": "# 个（# 字节）",
   "Empty file": "空文件",
   "Only the line ends or the encoding differ": "只有换行符或编码不同",
   "The line ends or the encoding differ too": "换行符或编码也不同",

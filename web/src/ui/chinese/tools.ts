@@ -9,7 +9,7 @@ export const tool = {
   notify_send: "显示通知",
   file_read: "读取文件",
   file_list: "列出文件夹",
-  file_write: "在工作区写入文件",
+  file_write: "写入文件",
   file_delete: "删除文件",
   shell_exec: "运行命令",
   tool_search: "查找工具",

@@ -9,6 +9,7 @@ export const work = {
   "the workspace": "工作区",
   "Too old to undo": "时间太久，已无法撤销",
   "Files changed: {count}": "更改了 {count} 个文件",
+  "Show the changes": "查看更改",
   "Git's own records changed": "更改了 Git 的内部记录",
   "There may be more.": "可能还有更多结果。",
   "In no folder": "未归入文件夹",

@@ -75,9 +75,11 @@ function Which({ tool, changed, state, onOpen }: Props) {
   if (!onOpen) return null;
   const [first] = changed.paths;
   if (first && changed.count === 1) return <FileLink path={first} />;
+  // The count is of paths: it has a moved file twice, and git's own records too.
+  const counted = tool !== "file_move" && !tool.startsWith("git_");
   return (
     <button type="button" class="file-link" onClick={onOpen}>
-      {t("Files changed: {count}", { count: count(changed.count) })}
+      {counted ? t("Files changed: {count}", { count: count(changed.count) }) : t("Show the changes")}
     </button>
   );
 }

@@ -7,9 +7,9 @@ import { List } from "./List";
 /** A file's path, which opens it in the Workspace tab unless it lies outside. */
 export function FileLink({ path, line }: { path: string; line?: number }) {
   const label = line ? `${path}:${line}` : path;
-  if (path.startsWith("/")) return <span>{label}</span>;
+  if (path.startsWith("/")) return <small class="file-name">{label}</small>;
   return (
-    <a class="file-link" href={workspaceLink(path)}>
+    <a class="file-link" href={workspaceLink(path, line)}>
       {label}
     </a>
   );

@@ -37,7 +37,7 @@ export function Hits({ folder, words }: { folder: string; words: string }) {
           <ul class="group hits" aria-label={t("Search results")}>
             {items.map(({ path, type, line, text }) => (
               <li key={`${line} ${path}`}>
-                <a class="row" href={workspaceLink(path) + (line ? `&line=${line}` : "")}>
+                <a class="row" href={workspaceLink(path, line)}>
                   <EntryIcon path={path} type={type ?? "file"} />
                   <span class="grow">
                     {line ? path : <Found text={path} words={words} />}
