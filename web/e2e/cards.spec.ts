@@ -59,4 +59,14 @@ test.describe("in Chinese", () => {
     await inspect(page, "outside");
     rmSync(root, { recursive: true });
   });
+
+  test("the daemon's notes are translated, with their names and numbers", async ({ page, daemon }) => {
+    await daemon.api("PATCH", "/api/settings", { workspace: { max_file_mb: 1 } });
+    put(daemon, { "old.txt": Buffer.from("café\n", "latin1") });
+    await run(page, daemon, ["shell_exec", { command: "head -c 2000000 /dev/zero > big.bin" }]);
+    await button(page, "允许一次").click();
+    await expect(page.locator(".changed .note")).toHaveText(/^以下文件过大.*：.?big\.bin/);
+    await page.goto(`${daemon.url}/#/workspace?path=old.txt`);
+    await expect(page.getByText("不是 UTF-8，已按西欧 Windows 编码（1252）读取")).toBeVisible();
+  });
 });

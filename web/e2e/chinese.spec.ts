@@ -13,7 +13,11 @@ function declared(folder, pattern) {
   return found.map((match) => match[1]);
 }
 
-test("every tool, argument, check and kind of data has a Chinese name", async ({ daemon }) => {
+const WORK = ["workspace", "snapshot", "git", "jupyter", "netguard", "background", "project"];
+/** Only a script, or a visitor to a served project, meets these. */
+const UNSEEN = ["undo_unfit", "project_host", "project_key", "project_no_answer", "project_page_missing"];
+
+test("every tool, argument, check, kind of data and workspace error has its Chinese", async ({ daemon }) => {
   const { items: tools } = await daemon.api("GET", "/api/tools");
   const { items: checks } = await daemon.api("GET", "/api/diagnostics");
   const names = {
@@ -21,12 +25,15 @@ test("every tool, argument, check and kind of data has a Chinese name", async ({
     field: [
       ...tools.flatMap(({ input_schema }) => Object.keys(input_schema.properties ?? {})),
       ...declared("tools", /\{Name: "(\w+)", Value:/g),
+      ...declared("tools/snapshots", /\{"(?:added|changed|removed)", "(.+?)"\}/g),
     ],
     // Mock mode has no service, and so none of its checks.
     check: [...checks.map(({ id }) => id), ...declared("service", /\bPart[A-Z]\w+ += "(\w+)"/g)],
+    code: WORK.flatMap((folder) => declared(folder, /\bCode: +"(\w+)"/g)).filter((code) => !UNSEEN.includes(code)),
     private: declared("tools", /\bPrivate: +"(.+?)"/g),
     outside: [
       ...declared("tools", /\b(?:Outside: +|const history = )"(.+?)"/g),
+      ...declared("tools", /OutsideText\(\) string \{[^}]*?return "(.+?)"/g),
       ...declared("workspace", /\b(?:CommandOutput|Downloaded|FromBeyond) += "(.+?)"/g),
     ],
   };

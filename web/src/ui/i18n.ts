@@ -26,8 +26,14 @@ export function t(phrase: Phrase, values: Record<string, string | number> = {}):
 /** The translation of something that the daemon words in English, such as `tool.sms_send`. */
 export const translated = (key: string): string | undefined => translations.value[key];
 
-/** One of the daemon's sentences, translated if it is known. A translation has `#` for each of its numbers. */
+/**
+ * One of the daemon's sentences, translated if it is known. A translation has `#` for each of its numbers.
+ * One that ends in a list of names is known by its words up to the colon.
+ */
 export function reworded(text: string): string {
+  const [, words, names] = /^(.+?:) (.*)\.$/s.exec(text) ?? [];
+  const lead = translated(`said.${words}`);
+  if (lead) return lead + names;
   const number = /\b\d+(?:\.\d+)*/g;
   const numbers = text.match(number) ?? [];
   const translation = translated(`said.${text.replace(number, "#")}`);

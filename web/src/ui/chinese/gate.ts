@@ -9,6 +9,7 @@ export const outside = {
   "command output": "命令输出",
   "a download": "下载的内容",
   "files from outside the workspace": "工作区之外的文件",
+  "a git server's messages": "Git 服务器的消息",
   "git history": "Git 历史",
   "piped text": "管道传入的文本",
   "shared content": "分享来的内容",
@@ -55,6 +56,15 @@ export const reason = {
 /** Errors, by their codes. */
 export const code = {
   ...workErrors,
+  bad_argument: "有一项内容不符合要求。",
+  bad_arguments: "模型给出的参数不符合这个工具的要求。",
+  body_too_large: "一次发送的内容太多。",
+  code_changed: "等待期间，它要运行的代码已被更改，因此没有执行。",
+  install_failed: "安装失败。",
+  install_not_found: "已安装，但 Python 找不到它。请在 Termux 中运行 `pkg upgrade`。",
+  install_running: "Joey 正在安装软件包，请几分钟后再查看。",
+  program_missing: "没有安装所需的程序。",
+  search_too_long: "搜索内容太长，请只用其中几个词。",
   taken_back: "这条消息已在轮到之前撤回。",
   command_stopped: "命令中途被停止，可能已产生部分或全部效果。",
   stopped: "你已停止这一轮。",

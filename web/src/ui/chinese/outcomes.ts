@@ -34,5 +34,16 @@ export const outcomes = {
   "Already up to date.": "已是最新。",
   "The remote has no commits yet.": "远程仓库还没有提交。",
   "Left out as too large or unreadable: #.": "有 # 个文件因过大或无法读取而未包含。",
+  "Pushed, but that could not be noted in the repository. The next pull will.":
+    "已推送，但未能记入本地仓库，下次拉取时会补上。",
+  "Joey could not record what this changed, and tries again before the next change or undo.":
+    "Joey 未能记录这次更改，会在下次更改或撤销之前重试。",
+  "Too large to keep or unreadable, so undo does not cover:": "以下文件过大或无法读取，不在撤销范围内：",
+  "Left as they are, being too large to keep, unreadable, unwritable or in use:":
+    "以下文件过大、无法读写或正在使用，因此保持原样：",
+  "This is not UTF-#, and was read as Western Windows text (#). If it looks wrong, convert the file, as with iconv.":
+    "这个文件不是 UTF-#，已按西欧 Windows 编码（#）读取。如果出现乱码，请用 iconv 等工具转换。",
+  "Some of this file is not UTF-#, and shows as \uFFFD. Convert it, as with iconv, before you change it, or that text is lost.":
+    "文件中有部分内容不是 UTF-#，显示为 \uFFFD。修改前请先用 iconv 等工具转换，否则这些内容会丢失。",
   "The kernel could not be deleted, and may still be on the server.": "内核未能删除，可能仍留在服务器上。",
 };

@@ -40,14 +40,4 @@ export const projects = {
   "Make a new key? Old links stop working, and whoever has the site open is cut off.":
     "要生成新密钥吗？旧链接将失效，正在访问的人会被断开。",
   "Delete the project {name}? Its files stay in the workspace.": "要删除项目“{name}”吗？它的文件仍会保留在工作区中。",
-
-  "code.project_name": "这个名称不能用。请使用不超过 60 个文字、数字、空格、连字符、下划线或点，且不以点开头。",
-  "code.project_exists": "已有同名项目。请编辑该项目，或换一个名称。",
-  "code.project_folder": "项目需要一个单独的文件夹，不能是文件、链接、隐藏文件夹或整个工作区。",
-  "code.project_command": "运行命令中含有看不见的字符，请重新输入。",
-  "code.project_health": "健康检查只能填写路径，例如 /health。",
-  "code.project_changed": "项目的文件夹或运行命令已被更改，因此没有启动。请核对后再试。",
-  "code.project_ended": "运行命令在开始服务之前就结束了，原因可查看它的输出。",
-  "code.project_unhealthy": "项目已启动，但健康检查没有通过。",
-  "code.no_such_project": "没有这个项目。",
 };

@@ -1,4 +1,4 @@
-/** The errors of files, undo, commands, Python and git, by their codes. */
+/** The errors of files, undo, commands, Python, git and projects, by their codes. */
 export const workErrors = {
   edit_ambiguous: "要替换的文本在文件中出现了不止一次。",
   edit_no_match: "文件中没有要替换的文本。",
@@ -6,6 +6,8 @@ export const workErrors = {
   file_changed: "文件在此期间已被更改，因此保持原样。",
   file_encoding: "文件不是 UTF-8，它的编码容纳不了这次更改，因此保持原样。",
   file_exists: "那个位置已有文件或文件夹。",
+  file_not_text: "这是二进制文件，不是文本。",
+  file_unusable: "无法这样使用这个文件或文件夹。",
   file_too_large: "文件超过了大小上限，没有保存。可在“设置 > 工作区”中提高上限。",
   workspace_full: "工作区已满。请删除一些文件，或在“设置 > 工作区”中提高上限。",
   path_closed: "Joey 不能访问这个路径：密钥、它自己的数据、系统文件夹和你禁止的位置都不开放。",
@@ -13,6 +15,7 @@ export const workErrors = {
   history_damaged: "保存的副本已丢失或损坏。请试试别的快照。",
   no_such_snapshot: "没有这个快照。",
   not_in_snapshot: "快照中没有这个文件或文件夹。",
+  snapshot_wrong_kind: "快照中的这一项不是所需的类型。",
   nothing_to_undo: "没有可撤销的内容：它没有更改文件，或者时间太久已不再保留。",
   undo_unfinished: "它仍在运行，或者 Joey 没有空间记录结果。请等它结束，或释放空间。",
   no_such_command: "没有这个后台命令。",
@@ -45,6 +48,10 @@ export const workErrors = {
   git_changed: "地址、分支或提交与之前显示的不同，因此没有发送或更改任何内容。",
   git_closed_path: "这会提交或推送 Joey 不能访问的文件，因此没有执行。",
   git_commits_at_risk: "这会丢失其他分支都没有的提交，因此没有更改。",
+  git_config: "无法读取这个仓库的 Git 设置。",
+  git_file_changing: "读取期间有文件被更改，因此没有暂存。请稍后重试。",
+  git_moved: "服务器要求转到另一个主机，Joey 不会跟随。",
+  git_unsafe_path: "有提交包含不安全的路径，因此没有更改任何文件。请不要使用这个仓库。",
   git_detached: "当前不在任何分支上。",
   git_diverged: "本地和远程各有新的提交，无法快进。没有更改任何文件。",
   git_failed: "无法读写这个仓库。",
@@ -68,4 +75,13 @@ export const workErrors = {
   git_unfinished: "git 程序有未完成的操作，因此没有更改。",
   git_unsupported: "Joey 自带的 git 无法在这个仓库中完成此操作，请使用 git 程序。",
   git_work_in_the_way: "这会覆盖未提交的改动，因此没有更改任何文件。",
+  project_name: "这个名称不能用。请使用不超过 60 个文字、数字、空格、连字符、下划线或点，且不以点开头。",
+  project_exists: "已有同名项目。请编辑该项目，或换一个名称。",
+  project_folder: "项目需要一个单独的文件夹，不能是文件、链接、隐藏文件夹或整个工作区。",
+  project_command: "运行命令中含有看不见的字符，请重新输入。",
+  project_health: "健康检查只能填写路径，例如 /health。",
+  project_changed: "项目的文件夹或运行命令已被更改，因此没有启动。请核对后再试。",
+  project_ended: "运行命令在开始服务之前就结束了，原因可查看它的输出。",
+  project_unhealthy: "项目已启动，但健康检查没有通过。",
+  no_such_project: "没有这个项目。",
 };
