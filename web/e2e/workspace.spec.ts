@@ -214,3 +214,11 @@ test("each kind of file is shown as what it is, and none runs or loads anything"
   await inspect(page, "binary");
   expect(await downloaded(page, button(page, "Download"))).toEqual(["data.bin", "\x01\0\0\x02\xff"]);
 });
+
+test("a name cannot turn its own letters round", async ({ page, daemon }) => {
+  put(daemon, { "photo\u202Egnp.sh": "echo" });
+  await enter(page, daemon);
+  await expect(names(page)).toHaveText(["photo[U+202E]gnp.sh"]);
+  await names(page).click();
+  await expect(page.getByRole("heading", { name: "photo[U+202E]gnp.sh" })).toBeVisible();
+});

@@ -2,6 +2,7 @@ import { ArrowLeft, Check, ChevronRight, Copy, type LucideIcon, X } from "lucide
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { type Phrase, t } from "./i18n";
+import { legible } from "./paths";
 
 interface Parent {
   children?: ComponentChildren;
@@ -99,7 +100,7 @@ export function Pane({ title, back, actions, children }: Titled) {
             <ArrowLeft />
           </a>
         )}
-        <h1 title={title}>{title}</h1>
+        <h1 title={title}>{legible(title)}</h1>
         {actions}
       </header>
       {children}

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { Loaded, useLoad } from "../../ui/async";
 import { ChangeBadge } from "../../ui/ChangeBadge";
 import { Diff } from "../../ui/Diff";
-import { folderOf, nameOf } from "../../ui/paths";
+import { folderOf, legible, nameOf } from "../../ui/paths";
 import { changes } from "./changes";
 
 interface Props {
@@ -28,7 +28,7 @@ export function Change({ path, kind, note, diff, children }: Props) {
     <li class="change">
       <button type="button" class="row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <span class="grow">
-          {nameOf(path)}
+          {legible(nameOf(path))}
           {details && <small>{details}</small>}
         </span>
         <ChangeBadge kind={kind} />

@@ -1,12 +1,13 @@
 import { File, Folder } from "lucide-preact";
 import { bytes } from "../format";
 import { t } from "../i18n";
+import { legible } from "../paths";
 import { workspaceLink } from "../route";
 import { List } from "./List";
 
 /** A file's path, which opens it in the Workspace tab unless it lies outside. */
 export function FileLink({ path, line }: { path: string; line?: number }) {
-  const label = line ? `${path}:${line}` : path;
+  const label = legible(line ? `${path}:${line}` : path);
   if (path.startsWith("/")) return <small class="file-name">{label}</small>;
   return (
     <a class="file-link" href={workspaceLink(path, line)}>
@@ -21,7 +22,7 @@ export function Listing({ items }: { items: { name: string; type: string; size?:
       {({ name, type, size }) => (
         <>
           {type === "folder" ? <Folder /> : <File />}
-          <span class="grow">{name}</span>
+          <span class="grow">{legible(name)}</span>
           {type === "file" && <small>{bytes(size ?? 0)}</small>}
         </>
       )}

@@ -3,6 +3,7 @@ import { Loaded } from "../../../ui/async";
 import { Empty } from "../../../ui/controls";
 import { bytes, count, moment } from "../../../ui/format";
 import { type Phrase, t } from "../../../ui/i18n";
+import { legible } from "../../../ui/paths";
 import { type Entry, type Order, PAGE, type Source } from "../source";
 import { EntryIcon } from "./kinds";
 import { type FolderState, order } from "./useFolder";
@@ -107,7 +108,7 @@ export function Entries({ source, folder, empty, selection }: Props) {
                     <a class="row" href={source.link(entry.path)} title={entry.name}>
                       <EntryIcon {...entry} />
                       <span class="about">
-                        <span class="name">{entry.name}</span>
+                        <span class="name">{legible(entry.name)}</span>
                         <small>{entry.type === "file" && bytes(entry.size)}</small>
                         <small>{moment(entry.modified)}</small>
                       </span>

@@ -3,6 +3,7 @@ import { api, body } from "../../../api/client";
 import { Loaded, useLoad } from "../../../ui/async";
 import { Empty } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
+import { legible } from "../../../ui/paths";
 import { workspaceLink } from "../../../ui/route";
 import { changes } from "../changes";
 import { EntryIcon } from "./kinds";
@@ -40,7 +41,7 @@ export function Hits({ folder, words }: { folder: string; words: string }) {
                 <a class="row" href={workspaceLink(path, line)}>
                   <EntryIcon path={path} type={type ?? "file"} />
                   <span class="grow">
-                    {line ? path : <Found text={path} words={words} />}
+                    {line ? legible(path) : <Found text={legible(path)} words={words} />}
                     {line && (
                       <small class="one-line">
                         {line}: <Found text={text ?? ""} words={words} />
