@@ -222,3 +222,19 @@ test("a name cannot turn its own letters round", async ({ page, daemon }) => {
   await names(page).click();
   await expect(page.getByRole("heading", { name: "photo[U+202E]gnp.sh" })).toBeVisible();
 });
+
+test("a deletion can still be undone after a visit to another tab", async ({ page, daemon }) => {
+  put(daemon, { "diary.txt": "dear diary" });
+  await enter(page, daemon);
+  await page.getByLabel("Select diary.txt").check();
+  await button(page, "Delete").click();
+  await expect(page.getByText("Deleted diary.txt")).toBeVisible();
+  await link(page, "Chat").click();
+  await expect(page.locator(".workspace")).toHaveCount(0);
+  await link(page, "Workspace").click();
+  await button(page, "Undo").click();
+  await expect(page.locator(".notice")).toHaveText("RedoFile changes undone");
+  expect(read(daemon, "diary.txt")).toBe("dear diary");
+  await link(page, "Git").click();
+  await expect(page.locator(".notice")).toHaveCount(0);
+});

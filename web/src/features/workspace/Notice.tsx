@@ -12,6 +12,11 @@ export function dismiss(): void {
   notice.value = undefined;
 }
 
+/** On leaving a screen. An offer to undo stays, being the only way back from a deletion. */
+export function dismissUnlessUndoable(): void {
+  if (!notice.value?.undo || notice.value.undone) dismiss();
+}
+
 /** Tells of a change to the files, and shows it. */
 export function report(text: string, undo?: string): void {
   notice.value = { text, undo };

@@ -9,7 +9,7 @@ import { followChanges } from "./changes";
 import { Files } from "./files/Files";
 import { TransferList } from "./files/TransferList";
 import { Git } from "./git/Git";
-import { dismiss, Notice } from "./Notice";
+import { dismissUnlessUndoable, Notice } from "./Notice";
 import { Snapshots } from "./snapshots/Snapshots";
 import "./workspace.css";
 
@@ -54,7 +54,7 @@ const parts: [Part, ...Part[]] = [
 export function Workspace() {
   const shown = parts.find(({ name }) => name === route.value[1]) ?? parts[0];
   useEffect(followChanges, []);
-  useEffect(() => dismiss, []);
+  useEffect(() => dismissUnlessUndoable, [shown]);
   return (
     <div class="workspace">
       <section class="side">
