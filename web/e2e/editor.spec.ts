@@ -102,4 +102,18 @@ test.describe("with a model", () => {
     await expect(page.getByRole("alert")).toContainText("changed meanwhile");
     await expect(editor(page)).toHaveValue("mine");
   });
+
+  test("the lists notice the agent's projects and snapshots", async ({ page, daemon }) => {
+    const snapshot = ["snapshot_create", { name: "Before the rain" }];
+    await useScript(daemon, ["project_create", { name: "garden" }], "Done.", snapshot, "Done.");
+    await daemon.api("PATCH", "/api/settings", { permissions: { mode: "auto" } });
+    await enter(page, daemon, "/projects");
+    await expect(page.getByText("There are none yet.")).toBeVisible();
+    await converse(daemon, "Make a project");
+    await expect(page.locator(".projects")).toContainText("garden");
+    await link(page, "Snapshots").click();
+    await expect(page.getByText("No snapshots yet.")).toBeVisible();
+    await converse(daemon, "Take a snapshot");
+    await expect(page.getByText("Before the rain")).toBeVisible();
+  });
 });

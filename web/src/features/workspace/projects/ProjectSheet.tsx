@@ -4,6 +4,7 @@ import { api, body } from "../../../api/client";
 import { Failure, Loaded, useAction, useLoad } from "../../../ui/async";
 import { Sheet } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
+import { changes } from "../changes";
 import { ProjectForm } from "./ProjectForm";
 import { byName } from "./project";
 import { Serving } from "./Serving";
@@ -15,7 +16,7 @@ interface Props {
 }
 
 export function ProjectSheet({ name, onChange, onClose }: Props) {
-  const load = useLoad(() => body(api.GET("/api/projects/{name}", byName(name))), [name]);
+  const load = useLoad(() => body(api.GET("/api/projects/{name}", byName(name))), [name, changes.value]);
   const [editing, setEditing] = useState(false);
   const action = useAction();
   useEffect(() => {

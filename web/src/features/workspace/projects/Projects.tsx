@@ -4,6 +4,7 @@ import { api, body } from "../../../api/client";
 import { Loaded, useLoad } from "../../../ui/async";
 import { Empty, Sheet } from "../../../ui/controls";
 import { t } from "../../../ui/i18n";
+import { changes } from "../changes";
 import { ProjectForm } from "./ProjectForm";
 import { ProjectSheet } from "./ProjectSheet";
 import { StateBadge } from "./StateBadge";
@@ -12,7 +13,7 @@ import "./projects.css";
 export function Projects() {
   const [creating, setCreating] = useState(false);
   const [opened, setOpened] = useState<string>();
-  const list = useLoad(() => body(api.GET("/api/projects")), [opened]);
+  const list = useLoad(() => body(api.GET("/api/projects")), [opened, changes.value]);
   function created(name: string) {
     setCreating(false);
     setOpened(name);
