@@ -104,6 +104,20 @@ func TestAPlanRunsItsOwnCodeAndNobodyElses(t *testing.T) {
 	turn.Ends("end_turn")
 }
 
+func TestAPlanIsRefusedOnceItsDiffIsNoLongerTrue(t *testing.T) {
+	d := parallel(t)
+	d.plant("list", "bread\n")
+	steps := []string{"file_write", `{"path":"list","content":"milk\n"}`, "file_edit", `{"path":"list","old":"milk","new":"tea"}`}
+	plan, _, path := d.planned(steps...)
+	plan.Has("calls.0.diff", "-bread\n+milk")
+	d.plant("list", "bread\nthe owner's eggs\n")
+	d.Try("POST "+path+"/approve", nil).Refused(409, "plan_stale")
+
+	_, _, path = d.planned(steps...)
+	d.Open("POST "+path+"/approve", nil).Ends("end_turn")
+	equal(t, []string{d.onDisk("list")}, "tea\n")
+}
+
 func TestAPlannedContactIsOnThePrivacyRecord(t *testing.T) {
 	d, _ := withPhone(t)
 	_, _, path := d.planned("sms_send", `{"to":"Mum","text":"hi"}`)

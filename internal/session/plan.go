@@ -196,6 +196,12 @@ func (o *Options) codeNow(call PlannedCall) string {
 	return action.CodeHash
 }
 
+// diffNow is the diff that a plan would show for a call now.
+func (o *Options) diffNow(ctx context.Context, call PlannedCall) string {
+	now, _ := o.Tools.Describe(ctx, tool.Caller{Early: true}, tool.Request{Name: call.Name, Arguments: call.Input})
+	return tool.Visible(now.Action.Diff)
+}
+
 // followCode lets the plan's later calls run a file as the coming step leaves it, since the owner saw that step too.
 // Code that anything else has changed still meets the gate.
 func (t *turn) followCode() (afterStep func()) {
@@ -214,14 +220,14 @@ func (t *turn) followCode() (afterStep func()) {
 	}
 }
 
-// stillAsShown is what a card does besides asking: it looks at the code again, and takes a fingerprint.
+// stillAsShown is what a card does besides asking: it looks at the files again, and takes a fingerprint.
 func (s *Service) stillAsShown(ctx context.Context, plan *storedPlan) error {
-	for _, call := range plan.Runs {
-		if s.options.codeNow(call) != call.CodeHash {
+	for i, call := range plan.Runs {
+		if shown := plan.Calls[i].Diff; s.options.codeNow(call) != call.CodeHash || shown != "" && shown != s.options.diffNow(ctx, call) {
 			return &fault.Error{
 				Kind:    fault.Conflict,
 				Code:    "plan_stale",
-				Message: "The workspace code that the plan would run has changed since it was made.",
+				Message: "A file that the plan would run or change has changed since it was made.",
 				Fix:     "Save the plan again, by editing it, and then approve it.",
 			}
 		}
