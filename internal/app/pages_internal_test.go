@@ -9,8 +9,13 @@ import (
 func TestOnlyPagesThatTheFileCanGiveBackAreDropped(t *testing.T) {
 	var smaps string
 	for i, mapping := range [][4]string{
-		{"r-xp", "/my joey", "0", "0"}, {"r--p", "/my joey", "0", "0"}, {"r--p", "/my joey", "640", "0"}, {"r--p", "/my joey", "0", "640"},
-		{"rw-p", "/my joey", "0", "0"}, {"r-xp", "/old/my joey", "0", "0"}, {"r--p", "", "0", "0"},
+		{"r-xp", "/my joey", "0", "0"},
+		{"r--p", "/my joey", "0", "0"},
+		{"r--p", "/my joey", "640", "0"},
+		{"r--p", "/my joey", "0", "640"},
+		{"rw-p", "/my joey", "0", "0"},
+		{"r-xp", "/old/my joey", "0", "0"},
+		{"r--p", "", "0", "0"},
 	} {
 		smaps += fmt.Sprintf("%d0-%d0 %s 00000000 fe:00 7   %s\nRss:  8 kB\nAnonymous:  %s kB\nSwap:  %s kB\nVmFlags: rd\n", i+1, i+2, mapping[0], mapping[1], mapping[2], mapping[3])
 	}
