@@ -151,6 +151,9 @@ func TestTheFirstFormatOpensWhole(t *testing.T) {
 	_, err = old.ExecContext(t.Context(), `
 		INSERT INTO sessions (id, title, created_at, updated_at) VALUES ('s', 'Old', 1, 1);
 		INSERT INTO messages VALUES (1, 's', 't', 1, '{"role":"user","text":"Where is the café?"}');
+		INSERT INTO command_spans VALUES (1, 10, 40), (2, 20, 30), (3, 50, 60);
+		INSERT INTO grants (id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, created_at)
+		VALUES ('g', 'shell_exec', '', 'rm', '', 'deny', 0, 0, 1);
 		INSERT INTO counters VALUES ('2026-12-01', 'tokens', 'input', 70), ('2026-12-01', 'tokens', 'output', 9),
 			('2026-12-01', 'model_calls', 'true', 1), ('2026-12-01', 'model_calls', 'false', 2)`)
 	faulttest.OK(t, errors.Join(err, put("a", "x")(t.Context(), db.New(old)), old.Close()))
@@ -163,6 +166,14 @@ func TestTheFirstFormatOpensWhole(t *testing.T) {
 	want := db.SpendingByModelRow{Model: "unknown", InputTokens: 70, OutputTokens: 9, UnpricedCalls: 3}
 	if bill, err := s.Read.SpendingByModel(t.Context()); len(bill) != 1 || bill[0] != want {
 		t.Errorf("the bill is %+v (%v)", bill, err)
+	}
+	for at, want := range map[int64]int64{15: 10, 45: 50} {
+		if start, err := s.Read.NextSpanStart(t.Context(), at); start != want {
+			t.Errorf("the commands after %d began at %d (%v)", at, start, err)
+		}
+	}
+	if grants, err := s.Read.MatchingGrants(t.Context(), db.MatchingGrantsParams{Tool: "shell_exec", Subject: "rm"}); len(grants) != 1 {
+		t.Errorf("the grants are %v (%v)", grants, err)
 	}
 	_, inboxErr := s.Read.ListInbox(t.Context())
 	_, copyErr := os.Stat(path + ".format-1")

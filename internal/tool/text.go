@@ -12,14 +12,16 @@ import (
 )
 
 // Prefix returns at most limit bytes from the start of text, without splitting a character.
-func Prefix(text string, limit int) string {
+func Prefix[Text string | []byte](text Text, limit int) Text {
 	if len(text) <= limit {
 		return text
 	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
+	for end := limit; end >= 0 && end > limit-utf8.UTFMax; end-- {
+		if utf8.RuneStart(text[end]) {
+			return text[:end]
+		}
 	}
-	return text[:limit]
+	return text[:limit] // These bytes are no character.
 }
 
 // Clip is Prefix with an ellipsis where something was left out.

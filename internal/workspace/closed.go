@@ -21,11 +21,11 @@ var (
 	systemFolders = []string{
 		"/apex", "/bin", "/boot", "/dev", "/etc", "/lib", "/lib64", "/proc", "/product", "/run", "/sbin", "/sys", "/system", "/usr", "/vendor",
 	}
-	// startUpNames are read as commands by a shell, Termux or git, without anyone asking for it.
+	// startUpNames are read as commands by a shell, Termux, git or Python, without anyone asking for it.
 	startUpNames = []string{
 		".profile", ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".zshenv", ".zprofile", ".zshrc", ".zlogin",
 		".zlogout", ".mkshrc", ".kshrc", ".envrc", "config.fish", ".termux", ".shortcuts", "termux-url-opener", "termux-file-editor",
-		".git", ".gitconfig", ".githooks", ".husky",
+		".git", ".gitconfig", ".githooks", ".husky", "__pycache__",
 	}
 )
 

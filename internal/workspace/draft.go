@@ -3,6 +3,8 @@ package workspace
 import (
 	"context"
 	"strings"
+
+	"joey/internal/tool"
 )
 
 // DraftLimit is the most of a file that the owner's editor holds, in bytes.
@@ -24,7 +26,7 @@ func (w *Workspace) Draft(path string) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	raw = cut(raw, DraftLimit)
+	raw = tool.Prefix(raw, DraftLimit)
 	doc := &document{decoded: decode(raw), raw: raw, info: info}
 	if doc.isBinary() {
 		return nil, NotText(path, info.Size)

@@ -111,16 +111,3 @@ func NotText(path string, size int64) error {
 		Fix:     "Convert it to text with a program that knows its format.",
 	}
 }
-
-// cut returns at most limit bytes without splitting a character. Unlike tool.Prefix, it gets on in bytes that are not UTF-8.
-func cut(text []byte, limit int) []byte {
-	if len(text) <= limit {
-		return text
-	}
-	for end := limit; end > max(limit-utf8.UTFMax, 0); end-- {
-		if utf8.RuneStart(text[end]) {
-			return text[:end]
-		}
-	}
-	return text[:limit]
-}

@@ -109,7 +109,7 @@ func (s *scanner) file(ctx context.Context, node *Node, found func(line int, tex
 		searched := bytes.LastIndexByte(s.buffer, '\n') + 1
 		done := searched
 		if s.unfinished = searched == 0; s.unfinished {
-			searched, done = len(cut(s.buffer, grepChunk-1)), len(cut(s.buffer, grepChunk-grepOverlap))
+			searched, done = len(tool.Prefix(s.buffer, grepChunk-1)), len(tool.Prefix(s.buffer, grepChunk-grepOverlap))
 		}
 		if err := s.chunk(ctx, s.buffer[:searched], found); err != nil {
 			return err

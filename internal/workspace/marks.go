@@ -56,7 +56,7 @@ func (w *Workspace) Mark(ctx context.Context, path string, info Info) (string, e
 	}
 	// A command can set the first time to anything, and a later rename moves the second.
 	for _, at := range slices.Compact([]int64{info.Modified.UnixNano(), info.Changed.UnixNano()}) {
-		if within, err := w.store.Read.WithinSpan(ctx, at); within || err != nil {
+		if start, err := w.store.Read.NextSpanStart(ctx, at); start <= at && !errors.Is(err, sql.ErrNoRows) {
 			return CommandOutput, err
 		}
 	}
@@ -104,15 +104,17 @@ func (w *Workspace) Expose(ctx context.Context, command func() error) error {
 	}
 	defer w.tally.forget()
 	var id int64
+	start := time.Now().Add(-clockSlack).UnixNano()
 	if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) (err error) {
-		id, err = q.OpenSpan(ctx, db.OpenSpanParams{StartNs: time.Now().Add(-clockSlack).UnixNano(), EndNs: math.MaxInt64})
+		id, err = q.OpenSpan(ctx, db.OpenSpanParams{StartNs: start, EndNs: math.MaxInt64})
 		return err
 	}); err != nil {
 		return err
 	}
 	defer func() {
 		if err := w.store.Write(ctx, func(ctx context.Context, q *db.Queries) error {
-			return q.CloseSpan(ctx, db.CloseSpanParams{ID: id, EndNs: time.Now().UnixNano()})
+			// A span takes the start of any that outlasts it, so that one look answers for all.
+			return errors.Join(q.CloseSpan(ctx, db.CloseSpanParams{ID: id, EndNs: time.Now().UnixNano()}), q.WidenSpans(ctx, start))
 		}); err != nil {
 			slog.Warn("could not record the end of a command", "error", err)
 		}

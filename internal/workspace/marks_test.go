@@ -101,3 +101,23 @@ func TestWhatAKilledWriteLeftIsHiddenAndRemoved(t *testing.T) {
 	_, err = space.Reach(left + "/hidden")
 	faulttest.Want(t, err, "file_unusable")
 }
+
+func TestAShortCommandWithinALongOneHidesNothing(t *testing.T) {
+	space := newSpace(t)
+	put(t, space, "before", "x")
+	apart()
+	want := map[string]string{"before": "", "during": workspace.CommandOutput}
+	faulttest.OK(t, space.Expose(t.Context(), func() error {
+		put(t, space, "during", "x")
+		apart()
+		faulttest.OK(t, space.Expose(t.Context(), func() error { return nil }))
+		wantMarks(t, space, want)
+		return nil
+	}))
+	apart()
+	put(t, space, "between", "x")
+	apart()
+	faulttest.OK(t, space.Expose(t.Context(), func() error { return nil }))
+	want["between"] = ""
+	wantMarks(t, space, want)
+}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"joey/internal/fault"
+	"joey/internal/tool"
 )
 
 // ReadLimit is the most text that one read returns.
@@ -122,7 +123,7 @@ func firstLines(content []byte, count int) []byte {
 		end += len(line)
 	}
 	if end == 0 {
-		return cut(content, ReadLimit)
+		return tool.Prefix(content, ReadLimit)
 	}
 	return content[:end]
 }

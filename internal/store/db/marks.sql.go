@@ -60,6 +60,17 @@ func (q *Queries) MarkFile(ctx context.Context, arg MarkFileParams) error {
 	return err
 }
 
+const nextSpanStart = `-- name: NextSpanStart :one
+SELECT start_ns FROM command_spans WHERE end_ns >= ? ORDER BY end_ns, start_ns LIMIT 1
+`
+
+func (q *Queries) NextSpanStart(ctx context.Context, endNs int64) (int64, error) {
+	row := q.db.QueryRowContext(ctx, nextSpanStart, endNs)
+	var start_ns int64
+	err := row.Scan(&start_ns)
+	return start_ns, err
+}
+
 const openSpan = `-- name: OpenSpan :one
 INSERT INTO command_spans (start_ns, end_ns) VALUES (?, ?) RETURNING id
 `
@@ -85,13 +96,12 @@ func (q *Queries) UnmarkFile(ctx context.Context, path string) error {
 	return err
 }
 
-const withinSpan = `-- name: WithinSpan :one
-SELECT EXISTS (SELECT 1 FROM command_spans WHERE end_ns >= ?1 AND start_ns <= ?1)
+const widenSpans = `-- name: WidenSpans :exec
+UPDATE command_spans SET start_ns = (SELECT min(later.start_ns) FROM command_spans AS later WHERE later.end_ns >= command_spans.end_ns)
+WHERE command_spans.end_ns >= ?
 `
 
-func (q *Queries) WithinSpan(ctx context.Context, atNs int64) (bool, error) {
-	row := q.db.QueryRowContext(ctx, withinSpan, atNs)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
+func (q *Queries) WidenSpans(ctx context.Context, endNs int64) error {
+	_, err := q.db.ExecContext(ctx, widenSpans, endNs)
+	return err
 }

@@ -49,6 +49,7 @@ func TestWhatRaisesTheTier(t *testing.T) {
 		{request("file_edit", "path", "app/.git/hooks/pre-commit", "old", "a", "new", "b"), tool.Danger},
 		{request("file_write", "path", "site.git/hooks/post-receive", "content", "a"), tool.Danger},
 		{request("file_write", "path", "site.git/config", "content", "a"), tool.Danger},
+		{request("file_write", "path", "__pycache__/a.pyc", "content", "a"), tool.Danger},
 		{request("file_write", "path", ".BashRC", "content", "a"), tool.Danger},
 		{request("file_move", "from", "app/config", "to", "app/.git"), tool.Danger},
 		{request("file_move", "from", "app", "to", "renamed"), tool.Danger},
