@@ -189,6 +189,10 @@ func (s *scanner) tooRecent(changed time.Time) bool {
 	return s.began.Sub(changed) < grain
 }
 
+func (s *scanner) keepsWhole(path string) bool {
+	return slices.ContainsFunc(s.whole, func(top string) bool { return top != "." && workspace.Within(path, top) })
+}
+
 // take sets an entry's kind, and stores a file's or a link's content.
 func (s *scanner) take(node *workspace.Node, e *entry) (err error) {
 	switch {
@@ -203,7 +207,7 @@ func (s *scanner) take(node *workspace.Node, e *entry) (err error) {
 		}
 		e.kind = link
 		e.content, e.size, err = s.put(strings.NewReader(target), int64(len(target)))
-	case s.space.Fits(node.Size) != nil && !slices.ContainsFunc(s.whole, func(top string) bool { return top != "." && workspace.Within(node.Path, top) }):
+	case s.space.Fits(node.Size) != nil && !s.keepsWhole(node.Path):
 		return errUnreadable
 	default:
 		content, openErr := node.Open()

@@ -35,6 +35,7 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 		paths = append(paths, state(decode(record.StateBefore)).paths()...)
 	}
 
+	// The files that it replaces are kept at any size.
 	var files []string
 	for path, e := range done {
 		if e.from.kind == file || e.to.kind == file {
@@ -69,7 +70,8 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 		})
 	})
 	outcome.Restored = w.outcome(made, left)
-	if outcome.Undo = id; len(made) > 0 && undo.SessionID != "" {
+	outcome.Undo = id
+	if len(made) > 0 && undo.SessionID != "" {
 		h.options.Undid(w.ctx, undo.SessionID, w.nameSome(made), outsideOf(made))
 	}
 	return outcome, err
