@@ -1,5 +1,6 @@
 /** The errors of files, undo, commands, Python, git and projects, by their codes. */
 export const workErrors = {
+  cannot_keep: "它或其中的内容无法读取，更改将无法撤销，因此没有执行。",
   edit_ambiguous: "要替换的文本在文件中出现了不止一次。",
   edit_no_match: "文件中没有要替换的文本。",
   edit_too_large: "文件超过 10 MB，无法编辑。",
@@ -13,6 +14,7 @@ export const workErrors = {
   path_closed: "Joey 不能访问这个路径：密钥、它自己的数据、系统文件夹和你禁止的位置都不开放。",
   holds_closed: "其中有 Joey 不能访问的内容。",
   history_damaged: "保存的副本已丢失或损坏。请试试别的快照。",
+  import_unreadable: "无法读取这个文件。",
   no_such_snapshot: "没有这个快照。",
   not_in_snapshot: "快照中没有这个文件或文件夹。",
   snapshot_wrong_kind: "快照中的这一项不是所需的类型。",
@@ -68,6 +70,7 @@ export const workErrors = {
   git_nothing_staged: "没有已暂存的更改可以提交。",
   git_push_rejected: "服务器拒绝了推送。",
   git_push_unknown: "推送已发出但没有回应，无法确定是否成功。再推送一次不会有害。",
+  git_runs_later: "这会写入以后可能自动运行的文件，而你还没有看过它们，因此没有更改。",
   git_server_failed: "与服务器通信失败。请检查地址和网络。",
   git_token_missing: "这个主机需要令牌。请在“设置 > 工作区”中添加。",
   git_token_refused: "主机拒绝了令牌：它有误、已过期或权限不足。请在“设置 > 工作区”中更换。",
