@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { put } from "./files";
+import { pathIn, put, read } from "./files";
 import { useScript } from "./model";
 import { button, inspect, say, settled, test } from "./rig";
 
@@ -34,6 +35,22 @@ test("a restore's card says when by the owner's clock, and what it removes", asy
     "new.txt",
     id,
   ]);
+});
+
+test("an undo that leaves a file says so, and can be tried again", async ({ page, daemon }) => {
+  put(daemon, { "a.txt": "a", "b.txt": "b" });
+  await run(page, daemon, ["shell_exec", { command: "rm a.txt b.txt" }]);
+  await button(page, "Allow once").click();
+  await expect(page.getByText("Over.")).toBeVisible();
+  execFileSync("mkfifo", [pathIn(daemon, "b.txt")]); // Not even root can keep a copy of this.
+  await button(page, "Undo").click();
+  await expect(page.locator("footer.changed")).toContainText("Not all undone");
+  expect(read(daemon, "a.txt")).toBe("a");
+  await inspect(page, "partly");
+  rmSync(pathIn(daemon, "b.txt"));
+  await button(page.locator("footer.changed"), "Retry").click();
+  await expect(page.locator("footer.changed")).toContainText("File changes undone");
+  expect(read(daemon, "b.txt")).toBe("b");
 });
 
 test("a card breaks no label in two", async ({ page, daemon }) => {

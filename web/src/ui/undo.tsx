@@ -39,42 +39,57 @@ interface Props {
   /** Whether the daemon has it as undone, where that is known. */
   undone?: boolean;
   /** Called once files have gone back, or forward again. */
-  onChange?(): void;
+  onChange?(undone: boolean): void;
 }
 
 /** Undoes a call or a turn, asks before it replaces later work, and then offers to redo it. */
 export function Undo({ call, turn, label = t("Undo"), onChange, ...known }: Props) {
   const [last, setLast] = useState<Schemas["Undone"] & { undone: boolean }>();
-  const [conflicts, setConflicts] = useState<string[]>();
+  const [conflicts, setConflicts] = useState<{ paths: string[]; back: boolean }>();
   const action = useAction();
   const undone = last?.undone ?? known.undone;
   useEffect(() => {
     if (!known.undone) setLast(undefined);
   }, [known.undone]);
 
-  const flip = (force: boolean) =>
+  const go = (back: boolean, force = false) =>
     action.run(async () => {
       setConflicts(undefined);
-      const target = undone ? { call: last?.undo } : { call, turn };
+      const target = back ? { call, turn } : { call: last?.undo };
       const reply = await body(api.POST("/api/undo", { body: { ...target, force } }));
-      if (!reply.done) return setConflicts(reply.conflicts);
-      setLast({ ...reply, undone: !undone });
-      onChange?.();
+      if (!reply.done) return setConflicts({ paths: reply.conflicts, back });
+      setLast({ ...reply, undo: reply.undo ?? last?.undo, undone: back });
+      onChange?.(back);
     });
 
   const Icon = action.busy ? Spinner : undone ? Redo2 : Undo2;
   return (
     <div class="undo">
       {(!undone || last?.undo) && (
-        <button type="button" class="button quiet small" disabled={action.busy} onClick={() => flip(false)}>
+        <button type="button" class="button quiet small" disabled={action.busy} onClick={() => go(!undone)}>
           <Icon />
           {undone ? t("Redo") : label}
         </button>
       )}
-      <small role="status">{undone && t("File changes undone")}</small>
-      {last?.note && <p class="callout warn">{reworded(last.note)}</p>}
+      <small role="status">{undone && t(last?.note ? "Not all undone" : "File changes undone")}</small>
+      {last?.note && (
+        <p class="callout warn">
+          <span class="grow">{reworded(last.note)}</span>
+          {undone && (
+            <button type="button" class="button small" disabled={action.busy} onClick={() => go(true)}>
+              {t("Retry")}
+            </button>
+          )}
+        </p>
+      )}
       <Failure error={action.error} show />
-      {conflicts && <Conflicts paths={conflicts} onForce={() => flip(true)} onClose={() => setConflicts(undefined)} />}
+      {conflicts && (
+        <Conflicts
+          paths={conflicts.paths}
+          onForce={() => go(conflicts.back, true)}
+          onClose={() => setConflicts(undefined)}
+        />
+      )}
     </div>
   );
 }

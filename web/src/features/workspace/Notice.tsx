@@ -26,8 +26,8 @@ export function report(text: string, undo?: string): void {
 export function Notice() {
   if (!notice.value) return null;
   const { text, undo, undone } = notice.value;
-  function flipped() {
-    notice.value = { text, undo, undone: !undone };
+  function flipped(undone: boolean) {
+    notice.value = { text, undo, undone };
     changed();
   }
   function revert() {

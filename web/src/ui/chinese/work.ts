@@ -6,6 +6,7 @@ export const work = {
   Undo: "撤销更改",
   "Undo this turn": "撤销这一轮的文件更改",
   "File changes undone": "文件更改已撤销",
+  "Not all undone": "没有全部撤销",
   "the workspace": "工作区",
   "Too old to undo": "时间太久，已无法撤销",
   "Files changed: {count}": "更改了 {count} 个文件",
