@@ -13,7 +13,17 @@ import { work } from "./chinese/work";
 import { workspace } from "./chinese/workspace";
 
 /** The page's own words, by their English. */
-export const chinese = { ...page, ...phone, ...chat, ...sampling, ...models, ...workspace, ...projects, ...shell, ...work };
+export const chinese = {
+  ...page,
+  ...phone,
+  ...chat,
+  ...sampling,
+  ...models,
+  ...workspace,
+  ...projects,
+  ...shell,
+  ...work,
+};
 
 const daemon = {
   tool,

@@ -1,7 +1,6 @@
 /** The words of the Workspace tab, by their English. */
 export const workspace = {
   Workspace: "工作区",
-  Files: "文件",
   "Browse, edit and upload": "浏览、编辑和上传",
   Snapshots: "快照",
   "Go back to how it was": "回到以前的样子",
@@ -75,7 +74,6 @@ export const workspace = {
   "Only the start of this large file is shown.": "文件很大，只显示了开头部分。",
   "Only the first {rows} rows and {columns} columns are shown.": "只显示了前 {rows} 行、前 {columns} 列。",
   Edit: "编辑",
-  Draft: "草稿",
   "Text of {name}": "{name} 的内容",
   "Saved {name}": "已保存 {name}",
   "{name} has unsaved changes.": "{name} 有未保存的修改。",
@@ -99,7 +97,6 @@ export const workspace = {
   "Take a snapshot": "创建快照",
   "No snapshots yet.": "还没有快照。",
   "Kept until you delete them": "一直保留，直到你删除",
-  Automatic: "自动快照",
   "Before code ran": "运行代码之前",
   "The oldest go as new ones come.": "有了新的，最早的会被逐步清除。",
   "Its files": "浏览文件",
