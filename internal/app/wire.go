@@ -27,7 +27,6 @@ import (
 	"joey/internal/session"
 	"joey/internal/store"
 	"joey/internal/tool"
-	"joey/internal/tools/files"
 	"joey/internal/tools/health"
 	"joey/internal/tools/meta"
 	"joey/internal/tools/models"
@@ -42,15 +41,6 @@ const (
 	tidyAfter = 3 * time.Second
 	mockPace  = 12 * time.Millisecond
 )
-
-// parts are what a feature is wired to. It adds its tools, and what its routes need.
-type parts struct {
-	server.Options
-	device Device
-	space  *workspace.Workspace
-	vault  *secret.Vault
-	tools  []*tool.Tool
-}
 
 // wire connects the parts, and recovers what the last daemon left open.
 func (a *App) wire(ctx context.Context, device Device, settings *config.File, vault *secret.Vault) error {
@@ -95,21 +85,20 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Models: routes, Workspace: space,
 		Confirm: gate.Confirm, Config: settings.Get, Now: zone.Now, Working: working,
 	})
-	p := &parts{device: device, space: space, vault: vault, Options: server.Options{
+	doctor.Working = working
+	parts := server.Options{
 		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
 		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
 		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: routes, Redact: redact,
 		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, OnSettings: a.wakeLock.Refresh,
-	}}
-	for _, wire := range []func(context.Context, *parts) error{a.wireShell, a.wireSnapshots, a.wireGit, a.wirePython, a.wireProjects} {
-		if err := wire(ctx, p); err != nil {
-			return err
-		}
+	}
+	workTools, err := a.wireWork(ctx, &parts, device.Runner, vault)
+	if err != nil {
+		return err
 	}
 	if err := a.Tools.Add(slices.Concat(
 		meta.Tools(a.Tools, log, gate, session.LargestPage),
-		files.Tools(space),
-		p.tools,
+		workTools,
 		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
 		health.Tools(doctor, a.wakeLock.Held),
 		meta.TodoTools(a.sessions),
@@ -121,7 +110,7 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 		defer routes.Close()
 		return a.sessions.Close()
 	})
-	a.Server = server.New(p.Options)
+	a.Server = server.New(parts)
 
 	if err := errors.Join(a.store.Write(ctx, workspace.Recover), log.Recover(ctx)); err != nil {
 		return err

@@ -64,7 +64,7 @@ func (g Guard) CheckScheme(address *url.URL) error {
 		Kind:    fault.Denied,
 		Code:    "address_not_https",
 		Message: "The address does not use HTTPS, so others could read or change what is sent.",
-		Fix:     "Use an https:// address. For a server of their own, the owner can list it under network.allow_private in config.json, and restart Joey.",
+		Fix:     "Use an https:// address. For a server of their own, the owner can list it in Settings > Workspace (network.allow_private).",
 	}
 }
 
@@ -114,7 +114,7 @@ func (g Guard) Check(host string, to netip.AddrPort) error {
 		Kind:    fault.Denied,
 		Code:    "address_private",
 		Message: fmt.Sprintf("%s is on this device or a private network.", net.JoinHostPort(ip.String(), port)),
-		Fix:     "If it is a server of their own, the owner can list it under network.allow_private in config.json, and restart Joey.",
+		Fix:     "If it is a server of their own, the owner can list it in Settings > Workspace (network.allow_private).",
 	}
 }
 

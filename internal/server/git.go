@@ -6,11 +6,6 @@ import (
 	"joey/internal/git"
 )
 
-// GitOptions are for the routes below.
-type GitOptions struct {
-	Git *git.Service
-}
-
 // GitRepository is a folder of the workspace that git keeps.
 type GitRepository struct {
 	Path string `json:"path"`

@@ -10,11 +10,6 @@ import (
 	"joey/internal/tool"
 )
 
-// ProjectsOptions are for the routes below.
-type ProjectsOptions struct {
-	Projects *project.Service
-}
-
 // ByName names a project.
 type ByName struct {
 	Name string `path:"name"`

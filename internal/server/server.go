@@ -17,12 +17,16 @@ import (
 	"joey/internal/access"
 	"joey/internal/approval"
 	"joey/internal/audit"
+	"joey/internal/background"
 	"joey/internal/config"
 	"joey/internal/doctor"
 	"joey/internal/event"
+	"joey/internal/git"
 	"joey/internal/llm/router"
 	"joey/internal/notify"
+	"joey/internal/project"
 	"joey/internal/session"
+	"joey/internal/snapshot"
 	"joey/internal/store"
 	"joey/internal/tool"
 	"joey/internal/usage"
@@ -39,25 +43,25 @@ type Options struct {
 	Addresses func() []string
 	Page      fs.FS
 
-	Store     *store.Store
-	Config    *config.File
-	Events    *event.Log
-	Tokens    *access.Tokens
-	Pairing   *access.Pairing
-	Gate      *approval.Gate
-	Tools     *tool.Registry
-	Audit     *audit.Log
-	Meter     *usage.Meter
-	Sessions  *session.Service
-	Router    *router.Router
-	Redact    func(string) string
-	Notify    *notify.Centre
-	Doctor    *doctor.Doctor
-	Workspace *workspace.Workspace
-	ShellOptions
-	SnapshotsOptions
-	GitOptions
-	ProjectsOptions
+	Store      *store.Store
+	Config     *config.File
+	Events     *event.Log
+	Tokens     *access.Tokens
+	Pairing    *access.Pairing
+	Gate       *approval.Gate
+	Tools      *tool.Registry
+	Audit      *audit.Log
+	Meter      *usage.Meter
+	Sessions   *session.Service
+	Router     *router.Router
+	Redact     func(string) string
+	Notify     *notify.Centre
+	Doctor     *doctor.Doctor
+	Workspace  *workspace.Workspace
+	Background *background.Commands
+	History    *snapshot.History
+	Git        *git.Service
+	Projects   *project.Service
 	// Working keeps the phone awake until done is called.
 	Working func() (done func())
 	// OnSettings is called after they have changed.

@@ -8,11 +8,6 @@ import (
 	"joey/internal/tool"
 )
 
-// ShellOptions are for the routes below.
-type ShellOptions struct {
-	Background *background.Commands
-}
-
 // CommandLine is a command for the shell.
 type CommandLine struct {
 	Command string `json:"command"`

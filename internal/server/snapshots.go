@@ -13,11 +13,6 @@ import (
 	"joey/internal/workspace"
 )
 
-// SnapshotsOptions are for the routes of snapshots and of undo.
-type SnapshotsOptions struct {
-	History *snapshot.History
-}
-
 // NewSnapshot names a snapshot.
 type NewSnapshot struct {
 	Name string `json:"name,omitempty" maxLength:"200"`

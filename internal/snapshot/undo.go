@@ -47,7 +47,7 @@ func (h *History) Undo(ctx context.Context, request UndoRequest) (Undone, error)
 	var made, left []difference
 	undo := db.OpenUndoRecordParams{ID: store.NewID(), SessionID: records[0].SessionID, Summary: "Undo"}
 	id, err := h.track(w.ctx, intent{record: undo, paths: paths, whole: files}, func(now state) error {
-		p, err := w.planUndo(done, now)
+		p, err := w.planUndo(records, done, now)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (p *undoPlan) add(step difference, conflicts bool) {
 	}
 }
 
-func (w *work) planUndo(done effects, now state) (*undoPlan, error) {
+func (w *work) planUndo(records []db.UndoRecord, done effects, now state) (*undoPlan, error) {
 	p := &undoPlan{steps: map[string]difference{}}
 	for path, e := range done {
 		present, _, err := w.find(now, path)
@@ -125,6 +125,9 @@ func (w *work) planUndo(done effects, now state) (*undoPlan, error) {
 		if !e.from.same(e.to) && !present.same(e.from) {
 			p.add(difference{path, present, e.from}, !present.alike(e.from) && (e.shared || !present.alike(e.to)))
 		}
+	}
+	if err := w.spareRepositories(p, records, now); err != nil {
+		return nil, err
 	}
 	for _, path := range slices.Sorted(maps.Keys(p.steps)) {
 		if err := w.planParents(p, p.steps[path], now); err != nil {

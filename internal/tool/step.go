@@ -57,7 +57,7 @@ func (r *Registry) independent(requests []Request) int {
 		t := r.Get(request.Name)
 		if t != nil && t.handlers.resolve != nil && slices.ContainsFunc(changers, func(earlier *Tool) bool { return earlier != t }) {
 			return i
-		} else if t != nil && !t.ReadOnly && t.Risk != Safe && !slices.Contains(changers, t) {
+		} else if t != nil && !t.ReadOnly && !slices.Contains(changers, t) {
 			changers = append(changers, t)
 		}
 	}
