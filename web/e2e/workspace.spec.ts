@@ -218,9 +218,9 @@ test("each kind of file is shown as what it is, and none runs or loads anything"
 test("a name cannot turn its own letters round", async ({ page, daemon }) => {
   put(daemon, { "photo\u202Egnp.sh": "echo" });
   await enter(page, daemon);
-  await expect(names(page)).toHaveText(["photo[U+202E]gnp.sh"]);
+  await expect(names(page)).toHaveText(["photo⟦U+202E⟧gnp.sh"]);
   await names(page).click();
-  await expect(page.getByRole("heading", { name: "photo[U+202E]gnp.sh" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "photo⟦U+202E⟧gnp.sh" })).toBeVisible();
 });
 
 test("a deletion can still be undone after a visit to another tab", async ({ page, daemon }) => {

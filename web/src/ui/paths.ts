@@ -12,4 +12,4 @@ export const extensionOf = (path: string): string => /[^/]\.(\w+)$/.exec(path)?.
 
 /** A name with its direction marks spelt out, as on a card. One of them makes a script read as a picture. */
 export const legible = (name: string): string =>
-  name.replace(/[\u202A-\u202E\u2066-\u2069]/g, (mark) => `[U+${mark.charCodeAt(0).toString(16).toUpperCase()}]`);
+  name.replace(/[\u202A-\u202E\u2066-\u2069]/g, (mark) => `⟦U+${mark.charCodeAt(0).toString(16).toUpperCase()}⟧`);
