@@ -171,6 +171,13 @@ func (s *Server) save(ctx context.Context, in *withBody[SaveRequest]) (saved Sav
 	return saved, err
 }
 
+func summary(verb, first string, count int) string {
+	if count == 1 {
+		return verb + " " + first
+	}
+	return fmt.Sprintf("%s %s (+%d)", verb, first, count-1)
+}
+
 func (s *Server) cleanEntries(typed []string) (paths []string, err error) {
 	paths = make([]string, len(typed))
 	for i := 0; i < len(typed) && err == nil; i++ {
@@ -214,7 +221,7 @@ func (s *Server) move(ctx context.Context, in *withBody[MoveRequest]) (done Reve
 		return done, tool.BadArgument("moves", "must not name a path twice, or one inside another, as when two files of one name go to one folder")
 	}
 	defer s.Working()()
-	done.Undo, err = s.History.Track(ctx, fmt.Sprintf("Move %d", len(paths)/2), paths, func() error {
+	done.Undo, err = s.History.Track(ctx, summary("Move", paths[0], len(paths)/2), paths, func() error {
 		for pair := range slices.Chunk(paths, 2) {
 			if err := s.Workspace.Move(ctx, pair[0], pair[1], workspace.Moving{MayRunLater: true}); err != nil {
 				return err
@@ -234,7 +241,7 @@ func (s *Server) delete(ctx context.Context, in *withBody[DeleteRequest]) (done 
 		return done, err
 	}
 	defer s.Working()()
-	done.Undo, err = s.History.Track(ctx, fmt.Sprintf("Delete %d", len(paths)), paths, func() error {
+	done.Undo, err = s.History.Track(ctx, summary("Delete", paths[0], len(paths)), paths, func() error {
 		for _, path := range paths {
 			// It may have gone with a folder that came earlier in the list.
 			if _, err := s.Workspace.DeleteAll(ctx, path); err != nil && !fault.Is(err, "file_missing") {

@@ -34,7 +34,7 @@ func closed(path string) error {
 		Kind:    fault.Denied,
 		Code:    "path_closed",
 		Message: fmt.Sprintf("%q is closed to Joey, as are keys, its own data, system folders and what the owner has blocked.", tool.Clip(path, 200)),
-		Fix:     "Do not look for another way. The owner's own list is in Settings > Workspace.",
+		Fix:     "It stays closed, unless it is taken off the blocked list in Settings > Workspace.",
 	}
 }
 

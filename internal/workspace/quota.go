@@ -63,7 +63,7 @@ func (w *Workspace) Fits(size int64) error {
 			Kind:    fault.TooLarge,
 			Code:    "file_too_large",
 			Message: fmt.Sprintf("The file is larger than the %d MB that one may have, so it was not saved.", most),
-			Fix:     "The owner can raise the limit in Settings > Workspace.",
+			Fix:     "The limit can be raised in Settings > Workspace.",
 		}
 	}
 	return nil
@@ -86,7 +86,7 @@ func (w *Workspace) Room(ctx context.Context, size int64) error {
 			Kind:    fault.TooLarge,
 			Code:    "workspace_full",
 			Message: fmt.Sprintf("The workspace holds %d MB of the %d that it may, and has no room for this.", extent.Size/MB, most/MB),
-			Fix:     "Delete some files. The owner can raise the limit in Settings > Workspace.",
+			Fix:     "Delete some files. The limit can be raised in Settings > Workspace.",
 		}
 	}
 	return nil

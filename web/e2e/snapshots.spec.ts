@@ -51,6 +51,21 @@ test("a snapshot is taken, compared, browsed, restored and deleted", async ({ pa
   await expect(page.getByText("This snapshot is no longer there.")).toBeVisible();
 });
 
+test("an earlier deletion can be undone after a reload", async ({ page, daemon }) => {
+  put(daemon, { "notes/a long name for a file of <b>plans.txt": "one", "b.txt": "two", "c.txt": "three" });
+  await daemon.api("POST", "/api/workspace/delete", {
+    paths: ["notes/a long name for a file of <b>plans.txt", "b.txt"],
+  });
+  await daemon.api("POST", "/api/workspace/move", { moves: [{ from: "c.txt", to: "d.txt" }] });
+  await enter(page, daemon, "/snapshots");
+  const rows = page.locator(".recent > li");
+  await expect(rows).toHaveText([/Moved c.txt/, /Deleted notes.*<b>plans.txt \(\+1\)/]);
+  await rows.last().getByRole("button", { name: "Undo" }).click();
+  await expect(rows).toHaveText([/Undid a change/, /Moved c.txt/, /File changes undone/]);
+  expect([read(daemon, "b.txt"), read(daemon, "d.txt")]).toEqual(["two", "three"]);
+  await inspect(page, "recent");
+});
+
 test.describe("with a model", () => {
   test.use({ flags: [] });
 

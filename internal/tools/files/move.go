@@ -47,7 +47,7 @@ func move(space *workspace.Workspace) *tool.Tool {
 	}
 	return tool.New(tool.Spec[moveInput, *moveInput]{
 		Info: tool.Info{
-			Name: "file_move", Family: "file", Title: "Move files in the workspace", Risk: tool.Write, Everyday: true,
+			Name: "file_move", Family: "file", Title: "Move files", Risk: tool.Write, Everyday: true,
 			Doc:      "Move or rename a file or a folder. It replaces nothing.",
 			Keywords: []string{"mv", "rename", "move file", "move folder", "organise files", "organize files", "~move", "重命名", "改名", "移动文件", "~移到"},
 			// Under another name a file could be read or written.

@@ -39,7 +39,7 @@ func write(space *workspace.Workspace) *tool.Tool {
 	}
 	return tool.New(tool.Spec[writeInput, *written]{
 		Info: tool.Info{
-			Name: "file_write", Family: "file", Title: "Write files in the workspace", Risk: tool.Write, Core: true, Everyday: true,
+			Name: "file_write", Family: "file", Title: "Write files", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Create or replace a text file, and any folders above it.", Keywords: []string{"save", "create", "note", "保存", "写入"},
 			Subject: space.Reach, Within: within,
 		},
@@ -96,7 +96,7 @@ func edit(space *workspace.Workspace) *tool.Tool {
 	describe := func(in *editInput) tool.Action { return change(space, "Edit "+in.Path, in.Path) }
 	return tool.New(tool.Spec[editInput, *edited]{
 		Info: tool.Info{
-			Name: "file_edit", Family: "file", Title: "Edit files in the workspace", Risk: tool.Write, Core: true, Everyday: true,
+			Name: "file_edit", Family: "file", Title: "Edit files", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Replace some text in a file.", Keywords: []string{"replace", "patch", "modify", "编辑", "替换"},
 			Subject: space.Reach, Within: within, Like: []string{"file_read", "file_write"},
 		},

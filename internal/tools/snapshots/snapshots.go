@@ -152,10 +152,15 @@ func consequences(changes []snapshot.PathChange) (notes []tool.Field) {
 	const most = 20
 	paths := map[string][]string{}
 	for _, change := range changes {
+		// What git has stored is many files with names that say nothing.
+		const objects = "/.git/objects/"
+		if repository, _, stored := strings.Cut("/"+change.Path, objects); stored {
+			change.Path = (repository + objects)[1:] + "…"
+		}
 		paths[change.Change] = append(paths[change.Change], change.Path)
 	}
 	for _, kind := range [][2]string{{"added", "removes"}, {"changed", "replaces"}, {"removed", "brings back"}} {
-		some := paths[kind[0]]
+		some := slices.Compact(paths[kind[0]])
 		if len(some) > most {
 			some = append(some[:most], fmt.Sprintf("… (+%d)", len(some)-most))
 		}

@@ -72,6 +72,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the background commands that run, and those that lately ended */
+        get: operations["get-commands"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/commands/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what the gate would do with a shell command, without running it */
+        post: operations["post-commands-try"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/commands/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a background command with the last 64 KiB of its output */
+        get: operations["get-commands-id"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/commands/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a background command, with all that it started */
+        post: operations["post-commands-id-stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cost": {
         parameters: {
             query?: never;
@@ -170,6 +238,109 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/git/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show how files differ from the last commit */
+        get: operations["get-git-diff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/git/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a repository's last 50 commits */
+        get: operations["get-git-log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/git/repositories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workspace's git repositories */
+        get: operations["get-git-repositories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/git/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show a repository's branch and changed files */
+        get: operations["get-git-status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/git/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the git hosts that have a token */
+        get: operations["get-git-tokens"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/git/tokens/{host}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Store a git host's token */
+        put: operations["put-git-tokens-host"];
+        post?: never;
+        /** Forget a git host's token */
+        delete: operations["delete-git-tokens-host"];
         options?: never;
         head?: never;
         patch?: never;
@@ -425,6 +596,94 @@ export interface paths {
         get: operations["get-privacy-log"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the projects */
+        get: operations["get-projects"];
+        put?: never;
+        /** Create a project, and its folder */
+        post: operations["post-projects"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Check a project's health, and get its output and links */
+        get: operations["get-projects-name"];
+        /** Replace a project's folder, run command and health check */
+        put: operations["put-projects-name"];
+        post?: never;
+        /** Stop a project and forget it; its files stay */
+        delete: operations["delete-projects-name"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{name}/key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rotate a project's key, which ends its old links and open connections */
+        post: operations["post-projects-name-key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{name}/serve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Serve a project, and wait up to 30 seconds for it to be healthy; the reply says whether it is */
+        post: operations["post-projects-name-serve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{name}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop serving a project */
+        post: operations["post-projects-name-stop"];
         delete?: never;
         options?: never;
         head?: never;
@@ -706,6 +965,126 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/snapshots": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List snapshots, newest first */
+        get: operations["get-snapshots"];
+        put?: never;
+        /** Take a snapshot of the workspace */
+        post: operations["post-snapshots"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/snapshots/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a snapshot */
+        delete: operations["delete-snapshots-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/snapshots/{id}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what has changed since a snapshot */
+        get: operations["get-snapshots-id-changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/snapshots/{id}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show how a file has changed since a snapshot */
+        get: operations["get-snapshots-id-diff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/snapshots/{id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a file of a snapshot */
+        get: operations["get-snapshots-id-file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/snapshots/{id}/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a folder of a snapshot, folders first */
+        get: operations["get-snapshots-id-list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/snapshots/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put the workspace, or some paths, back as a snapshot has them */
+        post: operations["post-snapshots-id-restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/stats": {
         parameters: {
             query?: never;
@@ -791,6 +1170,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the calls that can be undone, or were, oldest first */
+        get: operations["get-undo"];
+        put?: never;
+        /** Put back the files that a call or a turn changed */
+        post: operations["post-undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/undo/{call}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show what a call changed in files */
+        get: operations["get-undo-call"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/uploads": {
         parameters: {
             query?: never;
@@ -800,8 +1214,42 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Put the body in the workspace as a file, to attach it to a message */
+        /** Put the body in the workspace as a file, replacing nothing */
         post: operations["post-uploads"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say how full the workspace is */
+        get: operations["get-workspace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace/delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Delete files and folders */
+        post: operations["post-workspace-delete"];
         delete?: never;
         options?: never;
         head?: never;
@@ -815,9 +1263,95 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download a workspace file, such as a photo */
+        /** Download a file, or a folder as a ZIP */
         get: operations["get-workspace-file"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a folder */
+        post: operations["post-workspace-folders"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a folder, folders first */
+        get: operations["get-workspace-list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move or rename files and folders, replacing nothing */
+        post: operations["post-workspace-move"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find names and lines that hold some text */
+        get: operations["get-workspace-search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace/text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a text file, to show or edit it */
+        get: operations["get-workspace-text"];
+        /** Save a text file, unless it has changed since it was read */
+        put: operations["put-workspace-text"];
         post?: never;
         delete?: never;
         options?: never;
@@ -865,9 +1399,18 @@ export interface components {
             daily_usd?: number;
         };
         CardCall: {
+            /** @description What it would change in a file, as a unified diff */
+            diff?: string;
             fields: components["schemas"]["Field"][];
             id: string;
             summary: string;
+        };
+        Changes: {
+            /** Format: int64 */
+            count: number;
+            note?: string;
+            /** @description The first 20 of those that are there afterwards */
+            paths: string[];
         };
         ChatRequest: {
             /** @description Up to 10 paths in the workspace, as POST /api/uploads returns them */
@@ -899,20 +1442,31 @@ export interface components {
             /** @description What the owner can do */
             fix?: string;
             /** @enum {string} */
-            group: "apps" | "permissions" | "background" | "system";
+            group: "apps" | "permissions" | "background" | "system" | "python";
             id: string;
             /** @description Only some tools need it */
             optional?: boolean;
+            /** @description The packages that are missing */
+            packages?: string[];
             /**
              * @description What Joey can do
              * @enum {string}
              */
-            repair?: "automatic" | "asks";
+            repair?: "automatic" | "asks" | "installs";
             /** @enum {string} */
             status: "ok" | "restricted" | "missing";
             title: string;
             /** @description Android does not say, so it may be fine */
             unconfirmed?: boolean;
+        };
+        Checkup: {
+            detail?: string;
+            healthy: boolean;
+            /**
+             * Format: int64
+             * @description The HTTP status of the health path, if it answered
+             */
+            status?: number;
         };
         Choices: {
             /** @description Left out, it is llm.compact */
@@ -920,6 +1474,9 @@ export interface components {
             /** @description Asked before the main model. It uses the key that is stored for its server */
             model?: components["schemas"]["Endpoint"];
             sampling?: components["schemas"]["Sampling"];
+        };
+        CommandLine: {
+            command: string;
         };
         Cost: {
             /** Format: int64 */
@@ -944,6 +1501,27 @@ export interface components {
              */
             usd: number;
         };
+        CountedFolderItem: {
+            items: components["schemas"]["FolderItem"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+            /** Format: int64 */
+            total: number;
+        };
+        CountedPathChange: {
+            items: components["schemas"]["PathChange"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+            /** Format: int64 */
+            total: number;
+        };
+        CountedPathDiff: {
+            items: components["schemas"]["PathDiff"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+            /** Format: int64 */
+            total: number;
+        };
         Created: {
             id: string;
         };
@@ -954,9 +1532,12 @@ export interface components {
             llm?: components["schemas"]["LLM"];
             /** @description The model is scripted and the phone simulated */
             mock: boolean;
+            network?: components["schemas"]["Network"];
             permissions?: components["schemas"]["Permissions"];
             power?: components["schemas"]["Power"];
+            python?: components["schemas"]["Python"];
             server?: components["schemas"]["Server"];
+            workspace?: components["schemas"]["Workspace"];
         };
         Day: {
             /** Format: date */
@@ -975,6 +1556,9 @@ export interface components {
             tool_failures: number;
             /** Format: int64 */
             turns: number;
+        };
+        DeleteRequest: {
+            paths: string[];
         };
         Details: {
             /** @description Nothing saw Joey die, so the time counts from its last sign of life */
@@ -1022,6 +1606,16 @@ export interface components {
              * @description Each later turn sends the conversation again
              */
             turns: number;
+        };
+        Draft: {
+            /** @description The first 1 MiB, with LF line ends */
+            content: string;
+            editable: boolean;
+            note?: string;
+            path: string;
+            /** Format: int64 */
+            size: number;
+            version: string;
         };
         Edit: {
             pinned?: boolean;
@@ -1165,6 +1759,14 @@ export interface components {
             type: "question_settled";
         } | {
             id: string;
+            session_id?: string;
+            /** @description Whole lines. Where they come too fast, … stands for those left out */
+            text: string;
+            turn_id?: string;
+            /** @enum {string} */
+            type: "tool_output";
+        } | {
+            id: string;
             name: string;
             result: components["schemas"]["Result"];
             session_id?: string;
@@ -1234,9 +1836,44 @@ export interface components {
             name: string;
             value: string;
         };
+        FileHit: {
+            /** Format: int64 */
+            line?: number;
+            path: string;
+            text?: string;
+            /** @enum {string} */
+            type?: "file" | "folder" | "link";
+        };
+        FileHits: {
+            items: components["schemas"]["FileHit"][];
+            truncated?: boolean;
+            /** Format: int64 */
+            unreadable?: number;
+        };
         FixRequest: {
             /** @description One check's ID. Leave out for every automatic repair */
             check?: string;
+        };
+        FolderItem: {
+            /** Format: date-time */
+            modified: string;
+            name: string;
+            path: string;
+            /** Format: int64 */
+            size: number;
+            /** @enum {string} */
+            type: "file" | "folder" | "link";
+        };
+        GitDiff: {
+            diff: string;
+        };
+        GitRepository: {
+            path: string;
+        };
+        GitTokenRequest: {
+            token: string;
+            /** @description Only where the host wants a user name with the token */
+            user?: string;
         };
         Grant: {
             /** Format: date-time */
@@ -1251,6 +1888,11 @@ export interface components {
             /** Format: date-time */
             expires_at?: string;
             id: string;
+            /**
+             * @description For shell_exec: the subject is a pattern, matched on each command of a call
+             * @enum {string}
+             */
+            pattern?: "prefix" | "regex";
             /** @description It lapses when the workspace's code changes */
             pins_code?: boolean;
             /** @description The one conversation that it covers */
@@ -1279,6 +1921,12 @@ export interface components {
             snippet: string;
             title: string;
             turn_id: string;
+        };
+        HostToken: {
+            host: string;
+            /** @description Masked */
+            token: string;
+            user: string;
         };
         Identity: {
             /** @description What the page says at the start of a conversation. */
@@ -1373,6 +2021,11 @@ export interface components {
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
+        ListGitRepository: {
+            items: components["schemas"]["GitRepository"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
         ListGrant: {
             items: components["schemas"]["Grant"][];
             /** @description The cursor for the rest, if there is more */
@@ -1380,6 +2033,11 @@ export interface components {
         };
         ListHit: {
             items: components["schemas"]["Hit"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListHostToken: {
+            items: components["schemas"]["HostToken"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -1398,6 +2056,16 @@ export interface components {
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
+        ListProcess: {
+            items: components["schemas"]["Process"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListProject: {
+            items: components["schemas"]["Project"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
         ListProvider: {
             items: components["schemas"]["Provider"][];
             /** @description The cursor for the rest, if there is more */
@@ -1408,8 +2076,18 @@ export interface components {
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
+        ListRepoCommit: {
+            items: components["schemas"]["RepoCommit"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
         ListSession: {
             items: components["schemas"]["Session"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListSnapshot: {
+            items: components["schemas"]["Snapshot"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -1425,6 +2103,11 @@ export interface components {
         };
         ListTotal: {
             items: components["schemas"]["Total"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListUndoable: {
+            items: components["schemas"]["Undoable"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -1494,11 +2177,52 @@ export interface components {
              */
             refreshed_at?: string;
         };
+        Move: {
+            from: string;
+            to: string;
+        };
+        MoveRequest: {
+            moves: components["schemas"]["Move"][];
+        };
+        Network: {
+            /** @description Servers on this device or a private network that git may reach, also over plain HTTP. Each is a host, or host:port. */
+            allow_private?: string[];
+            /** @description Name servers for a phone whose own resolver cannot be reached (Android 9 and older). Read at start. */
+            dns?: string[];
+        };
+        NewFolder: {
+            path: string;
+        };
+        NewProject: {
+            /** @description In the workspace; the default is the project's name */
+            folder?: string;
+            /** @description A path to GET, such as /health */
+            health?: string;
+            name: string;
+            /** @description A command that serves HTTP on $HOST and $PORT. Without one, the folder's files are served */
+            run?: string;
+        };
+        NewSnapshot: {
+            name?: string;
+        };
         Notice: {
             code: string;
             failure?: boolean;
             /** @description What happened and what to do next */
             message: string;
+        };
+        Occupancy: {
+            dir: string;
+            /** Format: int64 */
+            files: number;
+            /** Format: int64 */
+            max_file: number;
+            /** Format: int64 */
+            max_total: number;
+            /** @description The other folders that the file tools may reach */
+            roots?: string[];
+            /** Format: int64 */
+            size: number;
         };
         OpenCard: {
             /** @description The answers on offer */
@@ -1537,6 +2261,18 @@ export interface components {
             code: string;
             name?: string;
         };
+        PathChange: {
+            /** @enum {string} */
+            change: "added" | "changed" | "removed";
+            path: string;
+        };
+        PathDiff: {
+            /** @enum {string} */
+            change: "added" | "changed" | "removed";
+            /** @description A unified diff. What lines cannot show is in a line that starts with a backslash */
+            diff: string;
+            path: string;
+        };
         Permissions: {
             /** @description Allowing a danger call also takes a fingerprint on the phone, as does changing this. */
             fingerprint?: boolean;
@@ -1554,6 +2290,8 @@ export interface components {
             steps: string;
         };
         PlanCall: {
+            /** @description What it would change in a file, as a unified diff */
+            diff?: string;
             fields: components["schemas"]["Field"][];
             input: unknown;
             name: string;
@@ -1598,6 +2336,97 @@ export interface components {
             status: number;
             title: string;
         };
+        Process: {
+            command: string;
+            /**
+             * Format: date-time
+             * @description When it ended, or else when it will be stopped
+             */
+            ends_at: string;
+            /**
+             * Format: int64
+             * @description Present once it has exited by itself
+             */
+            exit_code?: number;
+            id: string;
+            /** @description What it is for, such as the name of a project */
+            label?: string;
+            /** Format: date-time */
+            started_at: string;
+            /** @enum {string} */
+            state: "running" | "exited" | "stopped" | "expired";
+        };
+        ProcessOutput: {
+            command: string;
+            /**
+             * Format: date-time
+             * @description When it ended, or else when it will be stopped
+             */
+            ends_at: string;
+            /**
+             * Format: int64
+             * @description Present once it has exited by itself
+             */
+            exit_code?: number;
+            id: string;
+            /** @description What it is for, such as the name of a project */
+            label?: string;
+            /**
+             * Format: int64
+             * @description How many bytes came before the output
+             */
+            left_out?: number;
+            /** @description Stdout and stderr together */
+            output: string;
+            /** Format: date-time */
+            started_at: string;
+            /** @enum {string} */
+            state: "running" | "exited" | "stopped" | "expired";
+        };
+        Project: {
+            /** @description Where it is served, the local one first. Each needs the key */
+            addresses?: string[];
+            /** @description In the workspace; the default is the project's name */
+            folder?: string;
+            /** @description A path to GET, such as /health */
+            health?: string;
+            lan?: boolean;
+            name: string;
+            /** @description Its folder or command was changed after it was served */
+            outdated?: boolean;
+            /** @description A command that serves HTTP on $HOST and $PORT. Without one, the folder's files are served */
+            run?: string;
+            /**
+             * @description Ended means that its command ended without the project being stopped
+             * @enum {string}
+             */
+            state: "stopped" | "starting" | "serving" | "ended";
+        };
+        ProjectStatus: {
+            /** @description Where it is served, the local one first. Each needs the key */
+            addresses?: string[];
+            /** @description Present while it is served */
+            checkup?: components["schemas"]["Checkup"];
+            /** @description In the workspace; the default is the project's name */
+            folder?: string;
+            /** @description A path to GET, such as /health */
+            health?: string;
+            lan?: boolean;
+            /** @description Its addresses with the key, the local one first */
+            links?: string[];
+            name: string;
+            /** @description Its folder or command was changed after it was served */
+            outdated?: boolean;
+            /** @description The run command, with the end of its output */
+            process?: components["schemas"]["ProcessOutput"];
+            /** @description A command that serves HTTP on $HOST and $PORT. Without one, the folder's files are served */
+            run?: string;
+            /**
+             * @description Ended means that its command ended without the project being stopped
+             * @enum {string}
+             */
+            state: "stopped" | "starting" | "serving" | "ended";
+        };
         Provider: {
             base_url?: string;
             id: string;
@@ -1606,6 +2435,19 @@ export interface components {
             /** @description It may need no key */
             keyless?: boolean;
             name: string;
+        };
+        Python: {
+            /** @description Modules that python_run refuses to import: a guard rail, not a sandbox. An empty list blocks none. */
+            blocked_imports?: string[];
+            /** @description That server's token. It moves to the secret store, and is forgotten when the address changes. */
+            jupyter_token?: string;
+            /** @description The Jupyter server that python_run_remote uses. The address that it prints, token and all, will do. */
+            jupyter_url?: string;
+            /**
+             * Format: int64
+             * @description Seconds that code may run, unless the call says otherwise.
+             */
+            timeout?: number;
         };
         Reason: {
             /** @enum {string} */
@@ -1632,6 +2474,41 @@ export interface components {
         Reply: {
             answer: string;
         };
+        RepoChange: {
+            /** @description From the repository's folder. A repository inside it ends with a slash */
+            path: string;
+            /** @description added, modified, deleted, conflicted, or empty */
+            staged: string;
+            /** @description added, modified, deleted, untracked, conflicted, or empty */
+            unstaged: string;
+        };
+        RepoCommit: {
+            author: string;
+            hash: string;
+            message: string;
+            /** Format: date-time */
+            time: string;
+        };
+        RepoStatus: {
+            /** Format: int64 */
+            ahead: number;
+            /**
+             * Format: int64
+             * @description As of the last pull
+             */
+            behind: number;
+            /** @description Empty when no branch is checked out */
+            branch: string;
+            /** @description What the git program has left unfinished, such as merge or rebase */
+            busy?: string;
+            /** @description Absent before the first commit */
+            commit?: string;
+            items: components["schemas"]["RepoChange"][];
+            path: string;
+            /** @description The address that the branch is pushed to and pulled from */
+            remote?: string;
+            truncated?: boolean;
+        };
         Report: {
             /** @description Nothing that Joey needs is known to be wrong */
             healthy: boolean;
@@ -1639,7 +2516,20 @@ export interface components {
             /** @description This device is a phone, or has the termux-api commands */
             phone: boolean;
         };
+        Restored: {
+            /** @description What was left as it is, and why */
+            note?: string;
+            /**
+             * Format: int64
+             * @description How many paths went back
+             */
+            restored: number;
+            /** @description The call that undoes this, unless nothing changed */
+            undo?: string;
+        };
         Result: {
+            /** @description What the call changed in files, which can be undone */
+            changed?: components["schemas"]["Changes"];
             code?: string;
             data: unknown;
             /** Format: int64 */
@@ -1653,12 +2543,46 @@ export interface components {
             /** @enum {string} */
             status: "ok" | "failed" | "denied" | "unsupported" | "unknown";
         };
+        Reversible: {
+            /** @description Its ID for POST /api/undo, or empty if nothing changed */
+            undo: string;
+        };
         Rule: {
             /**
              * @description Leave out to go by the tool's tier
              * @enum {string}
              */
             effect?: "allow" | "ask" | "deny";
+        };
+        RuleTrial: {
+            /** @description With the message, why it is denied or refused */
+            code?: string;
+            /** @description What the rules say of each command; empty where there are no rules */
+            commands: components["schemas"]["Ruling"][];
+            message?: string;
+            /**
+             * @description runs_unless_marked asks in a conversation that has read outside text
+             * @enum {string}
+             */
+            outcome: "runs" | "runs_unless_marked" | "asks" | "always_asks" | "denied" | "refused";
+        };
+        Ruling: {
+            /** @description As a regular expression sees it */
+            command: string;
+            /**
+             * @description Absent where no rule decides it
+             * @enum {string}
+             */
+            effect?: "allow" | "ask" | "deny";
+            /** @description It asks because words that are known only once it runs could match the rule */
+            maybe?: boolean;
+            /**
+             * @description Why that rule does not allow it
+             * @enum {string}
+             */
+            obstacle?: "not_plain" | "runs_code" | "background" | "leaves_workspace" | "code_changed" | "used_up";
+            /** @description The pattern that decides it, or that would have allowed it */
+            rule?: string;
         };
         Sampling: {
             /** Format: double */
@@ -1680,6 +2604,24 @@ export interface components {
             top_k?: number;
             /** Format: double */
             top_p?: number;
+        };
+        SaveRequest: {
+            content: string;
+            path: string;
+            /** @description The version that was edited. Left out, the file must be new */
+            version?: string;
+        };
+        Saved: {
+            /** @description Its ID for POST /api/undo, or empty if nothing changed */
+            undo: string;
+            version: string;
+        };
+        ServeRequest: {
+            /** @description The project's folder */
+            folder: string;
+            lan?: boolean;
+            /** @description The project's run command, if it has one */
+            run?: string;
         };
         Server: {
             /**
@@ -1708,9 +2650,20 @@ export interface components {
             budget?: components["schemas"]["Budget"];
             identity?: components["schemas"]["Identity"];
             llm?: components["schemas"]["LLM"];
+            network?: components["schemas"]["Network"];
             permissions?: components["schemas"]["Permissions"];
             power?: components["schemas"]["Power"];
+            python?: components["schemas"]["Python"];
             server?: components["schemas"]["Server"];
+            workspace?: components["schemas"]["Workspace"];
+        };
+        Setup: {
+            /** @description In the workspace; the default is the project's name */
+            folder?: string;
+            /** @description A path to GET, such as /health */
+            health?: string;
+            /** @description A command that serves HTTP on $HOST and $PORT. Without one, the folder's files are served */
+            run?: string;
         };
         Share: {
             /** Format: int64 */
@@ -1744,6 +2697,30 @@ export interface components {
             path?: string;
             /** @description A link, or any text */
             text?: string;
+        };
+        Snapshot: {
+            /** @description Taken before a turn's first command, and pruned in time */
+            automatic: boolean;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int64 */
+            files: number;
+            id: string;
+            name: string;
+            /** @description What it does not hold */
+            note?: string;
+            /**
+             * Format: int64
+             * @description Of all its files, most of which it shares with other snapshots
+             */
+            size: number;
+        };
+        SnapshotDiff: {
+            diff: string;
+        };
+        SnapshotPaths: {
+            /** @description Left out, the whole workspace */
+            paths?: string[];
         };
         Stats: {
             /** Format: int64 */
@@ -1800,6 +2777,11 @@ export interface components {
             effect: "allow" | "ask" | "deny";
             /** Format: date-time */
             expires_at?: string;
+            /**
+             * @description For shell_exec: the subject is a pattern, matched on each command of a call
+             * @enum {string}
+             */
+            pattern?: "prefix" | "regex";
             /** @description The one conversation that it covers */
             session_id?: string;
             /** @description The one recipient, path or command that it covers */
@@ -1888,6 +2870,35 @@ export interface components {
              */
             route?: "cheap" | "summary" | "vision" | "embedding";
         };
+        UndoRequest: {
+            call?: string;
+            /** @description Overwrite later work, which the reply's undo then brings back */
+            force?: boolean;
+            turn?: string;
+        };
+        Undoable: {
+            call: string;
+            /** Format: date-time */
+            created_at: string;
+            summary: string;
+            turn: string;
+            undone: boolean;
+        };
+        Undone: {
+            /** @description The first 100 paths with later work, which force overwrites */
+            conflicts: string[];
+            /** @description False if later work is in the way. Nothing has changed then */
+            done: boolean;
+            /** @description What was left as it is, and why */
+            note?: string;
+            /**
+             * Format: int64
+             * @description How many paths went back
+             */
+            restored: number;
+            /** @description The call that undoes this, unless nothing changed */
+            undo?: string;
+        };
         Upload: {
             path: string;
         };
@@ -1926,6 +2937,29 @@ export interface components {
              * @description The cost of the calls whose price is known
              */
             usd?: number;
+        };
+        Workspace: {
+            /** @description Endings of file names that stay closed, such as .kdbx. */
+            blocked_extensions?: string[];
+            /** @description Paths or globs that stay closed, with all below them. One that starts with neither /, ~ nor ** is in the workspace. */
+            blocked_paths?: string[];
+            /**
+             * Format: int64
+             * @description What undo and automatic snapshots may keep of content that the workspace no longer has.
+             */
+            history_mb?: number;
+            /**
+             * Format: int64
+             * @description The largest file that Joey writes or takes in.
+             */
+            max_file_mb?: number;
+            /**
+             * Format: int64
+             * @description The size past which Joey adds nothing to the workspace.
+             */
+            max_total_mb?: number;
+            /** @description Folders that the file tools may reach besides the workspace, such as ~, ~/storage or /sdcard. */
+            roots?: string[];
         };
     };
     responses: never;
@@ -2054,6 +3088,128 @@ export interface operations {
                 content: {
                     "text/event-stream": components["schemas"]["Event"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProcess"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-commands-try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommandLine"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleTrial"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-commands-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProcessOutput"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-commands-id-stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -2269,6 +3425,225 @@ export interface operations {
                 content: {
                     "text/event-stream": components["schemas"]["Event"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-git-diff": {
+        parameters: {
+            query?: {
+                /** @description A folder in the repository. The default is the workspace */
+                path?: string;
+                /** @description A path as the status gives it. The default is every change */
+                file?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GitDiff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-git-log": {
+        parameters: {
+            query?: {
+                /** @description A folder in the repository. The default is the workspace */
+                path?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRepoCommit"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-git-repositories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListGitRepository"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-git-status": {
+        parameters: {
+            query?: {
+                /** @description A folder in the repository. The default is the workspace */
+                path?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RepoStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-git-tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListHostToken"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-git-tokens-host": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description A name such as github.com, with its port unless that is 443 */
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GitTokenRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-git-tokens-host": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -2753,6 +4128,256 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ListDisclosure"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProject"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProject"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-projects-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-projects-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Setup"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-projects-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-name-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-name-serve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-projects-name-stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -3371,6 +4996,276 @@ export interface operations {
             };
         };
     };
+    "get-snapshots": {
+        parameters: {
+            query?: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSnapshot"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-snapshots": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewSnapshot"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Snapshot"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-snapshots-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-snapshots-id-changes": {
+        parameters: {
+            query?: {
+                path?: string;
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CountedPathChange"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-snapshots-id-diff": {
+        parameters: {
+            query?: {
+                path?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SnapshotDiff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-snapshots-id-file": {
+        parameters: {
+            query?: {
+                path?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-snapshots-id-list": {
+        parameters: {
+            query?: {
+                path?: string;
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+                sort?: "name" | "size" | "modified";
+                descending?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CountedFolderItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-snapshots-id-restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SnapshotPaths"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Restored"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-stats": {
         parameters: {
             query?: never;
@@ -3532,10 +5427,112 @@ export interface operations {
             };
         };
     };
+    "get-undo": {
+        parameters: {
+            query?: {
+                /** @description Left out, the changes that were made in no conversation */
+                session_id?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListUndoable"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UndoRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-undo-call": {
+        parameters: {
+            query?: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                call: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CountedPathDiff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-uploads": {
         parameters: {
             query: {
                 name: string;
+                /** @description A dot for the workspace itself */
+                folder?: string;
             };
             header?: never;
             path?: never;
@@ -3567,10 +5564,73 @@ export interface operations {
             };
         };
     };
+    "get-workspace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Occupancy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-workspace-delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeleteRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reversible"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-workspace-file": {
         parameters: {
-            query: {
-                path: string;
+            query?: {
+                /** @description Left out, the workspace itself */
+                path?: string;
             };
             header?: never;
             path?: never;
@@ -3585,6 +5645,205 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-workspace-folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFolder"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-workspace-list": {
+        parameters: {
+            query?: {
+                /** @description Left out, the workspace itself */
+                path?: string;
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+                sort?: "name" | "size" | "modified";
+                descending?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CountedFolderItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-workspace-move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MoveRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reversible"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-workspace-search": {
+        parameters: {
+            query: {
+                /** @description Left out, the workspace itself */
+                path?: string;
+                q: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileHits"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-workspace-text": {
+        parameters: {
+            query?: {
+                /** @description Left out, the workspace itself */
+                path?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-workspace-text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Saved"];
                 };
             };
             /** @description Error */

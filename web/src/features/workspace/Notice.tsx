@@ -12,7 +12,7 @@ export function dismiss(): void {
   notice.value = undefined;
 }
 
-/** On leaving a screen. An offer to undo stays, being the only way back from a deletion. */
+/** On leaving a screen. An offer to undo stays, since a deletion asks nothing first. */
 export function dismissUnlessUndoable(): void {
   if (!notice.value?.undo || notice.value.undone) dismiss();
 }

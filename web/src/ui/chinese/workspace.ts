@@ -105,6 +105,9 @@ export const workspace = {
   "Restoring takes these changes back, and so removes what was added. You can undo it.":
     "恢复会撤回这些改动，新增的文件也会被移除。恢复之后可以撤销。",
   "Changes to git's own records: {count}": "git 自身记录的改动：{count} 项",
+  "Your recent changes": "你最近的更改",
+  "Restored a snapshot": "已恢复快照",
+  "Undid a change": "已撤销一项更改",
   "Restore all": "全部恢复",
   "Restore this file": "恢复此文件",
   "Remove this file": "移除此文件",

@@ -7,6 +7,7 @@ import { t } from "../../../ui/i18n";
 import { route } from "../../../ui/route";
 import { changed, changes } from "../changes";
 import { NameSheet } from "../NameSheet";
+import { Recent } from "./Recent";
 import { SnapshotView } from "./SnapshotView";
 import { describe, listSnapshots, type Snapshot, snapshotLink, titleOf } from "./snapshot";
 
@@ -61,6 +62,7 @@ function List() {
           </>
         )}
       </Loaded>
+      <Recent />
       {naming && (
         <NameSheet
           title={t("Take a snapshot")}
