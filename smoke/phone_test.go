@@ -131,7 +131,7 @@ func TestSharingAFile(t *testing.T) {
 	r.fails("share", filepath.Join(r.dir, "none")).Has("", "cannot be read")
 	r.fails("share", r.dir).Has("", "a folder")
 	must(t, os.Truncate(filepath.Join(r.dir, "downloads/-a b.txt"), 100<<20+1))
-	r.fails("share", "downloads/-a b.txt").Has("", "100 MiB")
+	r.fails("share", "downloads/-a b.txt").Has("", "100 MB")
 	r.Get("/api/inbox").Is("items.#", 2)
 }
 
