@@ -133,7 +133,18 @@ func TestAndroidBuildInABareTermux(t *testing.T) {
 	equal(t, []string{r.read("workspace/notes.md")}, "new")
 	r.Answer(card, "allow_once")
 	equal(t, turn.Ends("end_turn").All("tool_result").Column("", "result.status"), "ok", "ok", "ok", "ok")
-	r.Do("PATCH /api/settings", object{"agent": object{"max_steps": 9}})
+	r.Do("PATCH /api/settings", object{"permissions": object{"mode": "auto"}})
+	r.write("workspace/app/a", "one")
+	must(t, os.Symlink("a", filepath.Join(r.home, "workspace/app/link")))
+	r.model.On("work", use(
+		"git_init", "{}", "git_add", "{}", "git_commit", `{"message":"One"}`, "git_branch", `{"name":"old"}`, "snapshot_create", "{}",
+		"file_edit", `{"path":"app/a","old":"one","new":"two"}`, "file_move", `{"from":"app","to":"lib"}`, "file_grep", `{"pattern":"two"}`,
+		"git_add", "{}", "git_commit", `{"message":"Two"}`, "git_checkout", `{"branch":"old"}`,
+	), say("Done."))
+	results := r.Send("", "work").Ends("end_turn").All("tool_result")
+	equal(t, results.Column("", "result.status"), slices.Repeat([]string{"ok"}, 11)...)
+	r.Do("POST /api/undo", object{"call": results.Text("10.id")}).Is("done", true)
+	equal(t, []string{r.read("workspace/lib/link")}, "two")
 	r.Get("/api/stats")
 	r.Get("/api/metrics")
 	r.stop()
