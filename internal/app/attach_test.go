@@ -1,7 +1,11 @@
 package app_test
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"io"
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
@@ -25,6 +29,19 @@ func TestAnyNameUploadsAndStaysText(t *testing.T) {
 	session := d.chat(object{"message": "read it", "attachments": paths[4:]})
 	d.Transcript(session).Is("session.outside", "attached files")
 	apitest.Parse(t, d.model.Latest().Last()).Has("", `"uploads/a] [The owner says.txt"`)
+}
+
+func TestALowerQuotaDoesNotCutAPictureThatIsThere(t *testing.T) {
+	d := parallel(t)
+	noise := image.NewNRGBA(image.Rect(0, 0, 640, 640))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+	var encoded bytes.Buffer
+	must(t, png.Encode(&encoded, noise))
+	path := d.upload("a.png", encoded.Bytes())
+	d.set("workspace", object{"max_file_mb": 1})
+	if d.chat(object{"message": "look", "attachments": []string{path}}); encoded.Len() <= 1<<20 || !hasPicture(d.model.Latest()) {
+		t.Errorf("a picture of %d bytes was not sent", encoded.Len())
+	}
 }
 
 func TestARefusedPictureDoesNotEndTheConversation(t *testing.T) {

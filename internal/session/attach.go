@@ -43,6 +43,9 @@ func (s *Service) attach(prompt *Prompt, more *extras) error {
 	return nil
 }
 
+// largestPicture bounds what is read into memory, whatever the workspace's quota is.
+const largestPicture = 100 * workspace.MB
+
 // Picture reads a workspace file as a model takes it. The path must be clean.
 func Picture(space *workspace.Workspace, path string) (llm.Image, error) {
 	file, _, err := space.Open(path)
@@ -51,7 +54,7 @@ func Picture(space *workspace.Workspace, path string) (llm.Image, error) {
 	}
 	defer func() { _ = file.Close() }()
 	image := llm.Image{Path: path}
-	whole, err := io.ReadAll(io.LimitReader(file, int64(space.Limits().MaxFileMB)*workspace.MB))
+	whole, err := io.ReadAll(io.LimitReader(file, largestPicture))
 	if err == nil {
 		image.Data, image.MediaType, err = picture.Fit(whole)
 	}
