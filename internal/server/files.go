@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"joey/internal/fault"
 	"joey/internal/tool"
 	"joey/internal/workspace"
 )
@@ -244,7 +243,7 @@ func (s *Server) delete(ctx context.Context, in *withBody[DeleteRequest]) (done 
 	done.Undo, err = s.History.Track(ctx, summary("Delete", paths[0], len(paths)), paths, func() error {
 		for _, path := range paths {
 			// It may have gone with a folder that came earlier in the list.
-			if _, err := s.Workspace.DeleteAll(ctx, path); err != nil && !fault.Is(err, "file_missing") {
+			if _, err := s.Workspace.DeleteAll(ctx, path); err != nil && !workspace.IsMissing(err) {
 				return err
 			}
 		}

@@ -127,7 +127,7 @@ func (a *applying) holds(path string, expected entry) bool {
 	info, err := a.space.Stat(path)
 	switch expected.kind {
 	case missing:
-		return isMissing(err)
+		return workspace.IsMissing(err)
 	case folder:
 		return info.Mode.IsDir()
 	}

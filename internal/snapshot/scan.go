@@ -9,19 +9,16 @@ import (
 	"strings"
 	"time"
 
-	"joey/internal/fault"
 	"joey/internal/store"
 	"joey/internal/store/db"
 	"joey/internal/workspace"
 )
 
-func isMissing(err error) bool { return fault.Is(err, "file_missing") }
-
 // anchor is a path, or the first above it that is not a folder now, and so would have to change with it.
 func (w *work) anchor(path string) string {
 	for _, parent := range above(path) {
 		// Any other error is from above a root.
-		if info, err := w.space.Stat(parent); isMissing(err) || err == nil && !info.Mode.IsDir() {
+		if info, err := w.space.Stat(parent); workspace.IsMissing(err) || err == nil && !info.Mode.IsDir() {
 			return parent
 		}
 	}
@@ -71,7 +68,7 @@ func (w *work) scanPath(path string, whole []string, earlier state) (entry, erro
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
 		info, err := w.space.Stat(path)
-		if isMissing(err) {
+		if workspace.IsMissing(err) {
 			return entry{}, nil
 		} else if err != nil {
 			return entry{}, err
@@ -90,7 +87,7 @@ func (w *work) scanPath(path string, whole []string, earlier state) (entry, erro
 			s.sums = w.survey(path)
 		}
 		// A folder may go while it is being read.
-		if err = w.space.Walk(w.ctx, path, s.visit); isMissing(err) && attempt < attempts {
+		if err = w.space.Walk(w.ctx, path, s.visit); workspace.IsMissing(err) && attempt < attempts {
 			continue
 		}
 		for err == nil && len(s.levels) > 1 {
@@ -150,7 +147,7 @@ func (s *scanner) visit(node *workspace.Node) error {
 
 	err := s.take(node, &e)
 	if errors.Is(err, errUnreadable) {
-		if errors.Is(err, fs.ErrNotExist) || isMissing(err) {
+		if errors.Is(err, fs.ErrNotExist) || workspace.IsMissing(err) {
 			return nil
 		}
 		e.kind, e.content, e.size, e.files, e.omitted = leftOut, hash{}, node.Size, 0, 1

@@ -95,6 +95,11 @@ type Action struct {
 	Commands func() []Command
 }
 
+// WarnOfRunning makes a call that changes files which can run by themselves danger tier, and says why first on its card.
+func (a *Action) WarnOfRunning(more ...Field) {
+	a.Risk, a.Notes = Danger, append([]Field{{Name: "warning", Value: "Files like this can run later by themselves."}}, more...)
+}
+
 // Command is one program that a call would run, with its arguments.
 type Command struct {
 	// Words start with the program's bare name.

@@ -92,7 +92,7 @@ func (w *Workspace) DiffTo(path string, after []byte) (diff, version string, err
 	var before []byte
 	info, err := w.Stat(path)
 	switch {
-	case isMissing(err):
+	case IsMissing(err):
 	case info.Mode.IsDir():
 		return "", "", unusable(path, "it is a folder")
 	case err != nil:

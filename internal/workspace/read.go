@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
-	"joey/internal/fault"
 	"joey/internal/tool"
 )
 
@@ -168,5 +167,3 @@ func (w *Workspace) head(path string, limit int64) ([]byte, Info, error) {
 	content, err := io.ReadAll(io.LimitReader(file, limit))
 	return content, info, explain(path, errors.Join(statErr, err))
 }
-
-func isMissing(err error) bool { return fault.Is(err, "file_missing") }

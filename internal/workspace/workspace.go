@@ -82,6 +82,9 @@ func explain(path string, err error) error {
 	return err
 }
 
+// IsMissing reports whether err says that there is nothing at a path.
+func IsMissing(err error) bool { return fault.Is(err, "file_missing") }
+
 func unusable(path, why string) error {
 	return &fault.Error{
 		Kind:    fault.Invalid,

@@ -88,7 +88,7 @@ func (w *Workspace) Put(ctx context.Context, path string, content io.Reader, pla
 // atNew is at for a path that is to be filled. The folders that it makes get the mark, and go again if use fails.
 func (w *Workspace) atNew(ctx context.Context, path, outside string, use func(parent folder, name string) error) (err error) {
 	var newFolders []string
-	for above := filepath.Dir(path); above != "." && isMissing(w.Exists(above)); above = filepath.Dir(above) {
+	for above := filepath.Dir(path); above != "." && IsMissing(w.Exists(above)); above = filepath.Dir(above) {
 		newFolders = append(newFolders, above)
 	}
 	if outside != "" && newFolders != nil {

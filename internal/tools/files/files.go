@@ -40,13 +40,9 @@ func change(space *workspace.Workspace, summary string, paths ...string) tool.Ac
 		action.Risk = tool.Danger
 	}
 	if slices.ContainsFunc(paths, space.RunsLater) {
-		warnOfRunning(&action)
+		action.WarnOfRunning()
 	}
 	return action
-}
-
-func warnOfRunning(action *tool.Action) {
-	action.Risk, action.Notes = tool.Danger, []tool.Field{{Name: "warning", Value: "Files like this can run later by themselves."}}
 }
 
 // unsure reports whether what is wrong with a file now must not fail a call before its card: earlier calls

@@ -23,7 +23,7 @@ func survey(ctx context.Context, space *workspace.Workspace, caller tool.Caller,
 		return nil
 	}
 	if tree.RunsLater {
-		warnOfRunning(action)
+		action.WarnOfRunning()
 	}
 	if info, _ := space.Stat(from); info.Mode.IsDir() {
 		action.Notes = append(action.Notes, tool.Field{Name: "files", Value: fmt.Sprintf("%d (%d bytes)", tree.Files, tree.Size)})

@@ -68,8 +68,8 @@ func inGit(summary, folder string) tool.Action {
 // warnOfRunning makes a call that writes such files ask, as the file tools do. A permission for its folder or address says nothing of them.
 func warnOfRunning(action tool.Action, files string) tool.Action {
 	if files != "" {
-		action.Risk, action.AlwaysAsk = tool.Danger, true
-		action.Notes = []tool.Field{{Name: "warning", Value: "Files like this can run later by themselves."}, {Name: "files", Value: files}}
+		action.WarnOfRunning(tool.Field{Name: "files", Value: files})
+		action.AlwaysAsk = true
 	}
 	return action
 }
