@@ -64,7 +64,7 @@ dist:
 
 # PEER is the path of a PicoClaw binary to compare with. ONLY picks rows by a regular expression.
 bench: build $(NODE_MODULES)
-	go run ./smoke/bench -joey bin/joey $(if $(PEER),-peer '$(PEER)') $(if $(ONLY),-only '$(ONLY)')
+	go run ./smoke/bench -joey bin/joey $(if $(PEER),-peer '$(PEER)') $(if $(ONLY),-only '$(ONLY)') $(if $(LOCOMO),-locomo '$(LOCOMO)')
 	$(if $(ONLY),,cd web && npm run --silent bench)
 
 system-packages:

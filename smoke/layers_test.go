@@ -13,8 +13,8 @@ var layers = [][]string{
 	{"server", "telegram", "mcp"},
 	{"tools"},
 	{"session"},
-	{"agent", "approval", "audit", "access", "usage", "schedule", "memory", "skill", "companion", "fleet", "backup", "doctor", "notify", "privacy", "snapshot", "project", "background"},
-	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "service", "picture", "netguard", "browser", "git", "jupyter", "llm/"},
+	{"agent", "approval", "audit", "access", "usage", "schedule", "memory", "embedding", "knowledge", "skill", "export", "companion", "fleet", "backup", "doctor", "notify", "privacy", "snapshot", "project", "background"},
+	{"store", "config", "secret", "event", "android", "termux", "workspace", "proc", "wallclock", "service", "picture", "netguard", "browser", "git", "jupyter", "document", "ragflow", "archive", "llm/"},
 	{"tool", "llm", "fault"},
 }
 

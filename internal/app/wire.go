@@ -96,9 +96,14 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 	if err != nil {
 		return err
 	}
+	kept := &wiring{Options: &parts, device: device, vault: vault, now: zone.Now}
+	if err := a.wireKept(ctx, kept); err != nil {
+		return err
+	}
 	if err := a.Tools.Add(slices.Concat(
 		meta.Tools(a.Tools, log, gate, session.LargestPage),
 		workTools,
+		kept.tools,
 		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
 		health.Tools(doctor, a.wakeLock.Held),
 		meta.TodoTools(a.sessions),

@@ -32,6 +32,8 @@ type Settings struct {
 	Budget      Budget      `json:"budget,omitzero" required:"false"`
 	Workspace   Workspace   `json:"workspace,omitzero" required:"false"`
 	Python      Python      `json:"python,omitzero" required:"false"`
+	Memory      Memory      `json:"memory,omitzero" required:"false"`
+	Knowledge   Knowledge   `json:"knowledge,omitzero" required:"false"`
 	Network     Network     `json:"network,omitzero" required:"false"`
 	Power       Power       `json:"power,omitzero" required:"false"`
 }

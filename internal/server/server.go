@@ -62,6 +62,11 @@ type Options struct {
 	History    *snapshot.History
 	Git        *git.Service
 	Projects   *project.Service
+	MemoryOptions
+	KnowledgeOptions
+	SkillOptions
+	ExportOptions
+	BackupOptions
 	// Working keeps the phone awake until done is called.
 	Working func() (done func())
 	// OnSettings is called after they have changed.
@@ -103,6 +108,11 @@ func New(options Options) *Server {
 	s.snapshotsRoutes()
 	s.gitRoutes()
 	s.projectsRoutes()
+	s.memoryRoutes()
+	s.knowledgeRoutes()
+	s.skillRoutes()
+	s.exportRoutes()
+	s.backupRoutes()
 	s.mux.NotFound(func(w http.ResponseWriter, r *http.Request) { s.fail(w, noRoute(r)) })
 	s.mux.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		problem := s.problem(noRoute(r))

@@ -20,6 +20,7 @@ func main() {
 	joey := flag.String("joey", "bin/joey", "the joey binary")
 	peer := flag.String("peer", "", "PicoClaw's binary, which is run where only loopback exists")
 	only := flag.String("only", "", "measure only the rows whose names match this regular expression")
+	flag.StringVar(&locomoFile, "locomo", "", "LoCoMo's conversations, for the row on recall")
 	flag.Parse()
 
 	err := run(*joey, *peer, *only)

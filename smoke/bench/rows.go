@@ -11,7 +11,8 @@ type row struct {
 }
 
 // rows are the table. Most new ones need only a probe, given to timed.
-var rows = slices.Concat(coreRows, workspaceRows, snapshotsRows, shellRows, pythonRows, gitRows, projectsRows)
+var rows = slices.Concat(coreRows, workspaceRows, snapshotsRows, shellRows, pythonRows, gitRows, projectsRows,
+	recallRows, embeddingRows, memoryRows, knowledgeRows, skillsRows, exportRows, backupRows)
 
 var coreRows = []row{
 	{`Request for "hello", default settings`, inBytes, atMost(6000, "≤ 6,000 B, every tool reachable"), each(helloSize)},

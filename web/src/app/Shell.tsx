@@ -15,11 +15,18 @@ import { route } from "../ui/route";
 
 const RequestsHere = lazy(async () => (await import("../features/approvals/Requests")).RequestsHere);
 const Downtime = lazy(async () => (await import("../features/inbox/Downtime")).Downtime, "part");
-const Doctor = lazy(async () => (await import("../features/doctor/Doctor")).Doctor);
-const Privacy = lazy(async () => (await import("../features/privacy/Privacy")).Privacy);
 const Workspace = lazy(async () => (await import("../features/workspace/Workspace")).Workspace);
 const Hub = lazy(async () => (await import("../features/hub/Hub")).Hub);
 const Settings = lazy(async () => (await import("../features/settings/Settings")).Settings);
+
+const hubScreens = new Map([
+  ["memory", lazy(async () => (await import("../features/memory/Memory")).Memory)],
+  ["knowledge", lazy(async () => (await import("../features/knowledge/Knowledge")).Knowledge)],
+  ["skills", lazy(async () => (await import("../features/skills/Skills")).Skills)],
+  ["backup", lazy(async () => (await import("../features/backup/Backup")).Backup)],
+  ["doctor", lazy(async () => (await import("../features/doctor/Doctor")).Doctor)],
+  ["privacy", lazy(async () => (await import("../features/privacy/Privacy")).Privacy)],
+]);
 
 const tabs: [name: string, label: Phrase, icon: LucideIcon][] = [
   ["chat", "Chat", MessageCircle],
@@ -33,6 +40,7 @@ export function Shell() {
   const tab = tabs.some(([name]) => name === first) ? first : "chat";
   const sessionId = first === "chat" ? inner : undefined;
   const here = waiting.value.filter((item) => sessionId && item.session_id === sessionId);
+  const HubScreen = hubScreens.get(inner ?? "") ?? Hub;
   const summonedAt = arrival.value?.place === "chat" ? arrival.value.at : undefined;
   // The Chat tab leads back to the conversation that was open.
   const lastChat = useRef("#/chat");
@@ -73,7 +81,7 @@ export function Shell() {
           />
         )}
         {tab === "workspace" && <Workspace />}
-        {tab === "hub" && (inner === "doctor" ? <Doctor /> : inner === "privacy" ? <Privacy /> : <Hub />)}
+        {tab === "hub" && <HubScreen />}
         {tab === "settings" && <Settings section={inner} />}
       </main>
       <nav class="tabs" aria-label={t("Main")}>

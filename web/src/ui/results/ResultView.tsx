@@ -2,14 +2,18 @@ import type { FunctionComponent } from "preact";
 import type { Schemas } from "../../api/client";
 import { Diff } from "../Diff";
 import { Facts } from "../tools";
+import { backupViews } from "./backup";
 import { Battery, Findings, Sensors, Snapshot, Storage, Volume, Volumes } from "./device";
 import { Listing, Output } from "./files";
 import { Generic, Outcome } from "./generic";
 import { Commits, GitOutcome, GitStatus } from "./git";
+import { knowledgeViews } from "./knowledge";
 import { Photo, Recording } from "./media";
+import { memoryViews } from "./memory";
 import { Place } from "./Place";
 import { Calendar, Calls, Contacts, Notifications, Texts } from "./personal";
 import { Background, Backgrounds, Command, Process, Project, Projects } from "./programs";
+import { skillsViews } from "./skills";
 import { Comparison, Hits, Kept, Layout, Occupancy, Snapshots } from "./workspace";
 import "./results.css";
 import "./work.css";
@@ -45,6 +49,10 @@ const Words = ({ text, model }: { text: string; model?: string }) => (
 );
 
 const views: Record<string, (data: never) => unknown> = {
+  ...memoryViews,
+  ...knowledgeViews,
+  ...skillsViews,
+  ...backupViews,
   android_battery: Battery,
   android_storage: Storage,
   android_snapshot: Snapshot,

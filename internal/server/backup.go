@@ -1,0 +1,6 @@
+package server
+
+// BackupOptions are what these routes need.
+type BackupOptions struct{}
+
+func (s *Server) backupRoutes() {}

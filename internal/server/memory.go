@@ -1,0 +1,6 @@
+package server
+
+// MemoryOptions are what these routes need.
+type MemoryOptions struct{}
+
+func (s *Server) memoryRoutes() {}

@@ -1,0 +1,5 @@
+package main
+
+var recallRows []row
+
+var locomoFile string

@@ -1,0 +1,4 @@
+export const backup = {};
+
+/** The daemon's words. */
+export const backupDaemon = { tool: {}, field: {}, value: {}, code: {}, outside: {}, private: {} };
