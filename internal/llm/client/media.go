@@ -29,7 +29,15 @@ func (c *Client) unsupported(work string) error {
 	}
 }
 
-// Embed returns a vector for each text, in order. With an error, the usage is that of the batches before it.
+func (c *Client) badVectors() error {
+	return &fault.Error{
+		Kind: fault.Upstream, Code: "llm_bad_vectors",
+		Message: fmt.Sprintf("%s did not answer with one vector of the same size for each text.", c.who()),
+		Fix:     "Pick a model that is made for embeddings in Settings > Model.",
+	}
+}
+
+// Embed returns a vector for each text, in order and all of one size. With an error, the usage is that of the batches before it.
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, llm.Usage, error) {
 	var usage llm.Usage
 	most := c.provider().EmbedBatch
@@ -48,11 +56,13 @@ func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, llm.Us
 		if err != nil {
 			return nil, usage, err
 		}
-		vectors = append(vectors, more...)
 		if tokens > 0 {
 			usage.InputTokens += tokens
 		} else {
 			usage.Add(llm.Estimate(size, 0))
+		}
+		if vectors = append(vectors, more...); len(more[0]) != len(vectors[0]) {
+			return nil, usage, c.badVectors()
 		}
 	}
 	return vectors, usage, nil
@@ -81,7 +91,7 @@ func (c *Client) embedBatch(ctx context.Context, batch []string) (vectors [][]fl
 	}
 	misfit := func(vector []float32) bool { return len(vector) == 0 || len(vector) != len(got.Vectors[0]) }
 	if len(got.Vectors) != len(batch) || slices.ContainsFunc(got.Vectors, misfit) {
-		return nil, 0, c.broken(fmt.Errorf("%d texts got %d vectors, or vectors of unlike sizes", len(batch), len(got.Vectors)))
+		return nil, 0, c.badVectors()
 	}
 	return got.Vectors, cmp.Or(got.Usage.Tokens, got.Tokens), nil
 }

@@ -102,7 +102,7 @@ func TestEmbeddingsAndSpeech(t *testing.T) {
 	}
 
 	_, _, err := serve(t, answers(200, `{"data":[{"embedding":[1]}]}`)).Embed(t.Context(), []string{"a", "b"})
-	faulttest.Want(t, err, "llm_stream_broken")
+	faulttest.Want(t, err, "llm_bad_vectors")
 	_, err = serve(t, nil).Transcribe(t.Context(), "a.wav", make([]byte, 26<<20))
 	faulttest.Want(t, err, "llm_audio_too_large")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"strings"
 	"time"
 
 	"joey/internal/llm"
@@ -80,6 +81,16 @@ func (r *Router) only(ctx context.Context, request llm.Request) (llm.Target, err
 	return llm.Target{}, noRoute(request.Route)
 }
 
+// Embedder is the endpoint that Embed calls, with its key. It has no model if there is no such route.
+func (r *Router) Embedder() llm.Endpoint {
+	endpoint := r.options.Config.Get().LLM.Routes[llm.Embedding]
+	if endpoint.Model == "" || r.options.StandIn != nil {
+		return llm.Endpoint{}
+	}
+	endpoint.APIKey = r.options.Config.SpareKey(endpoint)
+	return endpoint
+}
+
 // Embed turns texts into vectors by the embedding route. There is no fallback, since another model's vectors would not compare.
 // The request says only who pays.
 func (r *Router) Embed(ctx context.Context, request llm.Request, texts []string) ([][]float32, error) {
@@ -92,6 +103,7 @@ func (r *Router) Embed(ctx context.Context, request llm.Request, texts []string)
 }
 
 func (r *Router) embed(ctx context.Context, target llm.Target, request llm.Request, texts []string) ([][]float32, error) {
+	request.System = strings.Join(texts, "\n") // The ceiling goes by a request's size.
 	done, err := r.admit(ctx, target, request)
 	if err != nil {
 		return nil, err

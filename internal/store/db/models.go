@@ -152,3 +152,10 @@ type UndoRecord struct {
 	StateBefore []byte
 	StateAfter  []byte
 }
+
+type VectorSpace struct {
+	ID         int64
+	Model      string
+	Dimensions int64
+	Landmarks  []byte
+}

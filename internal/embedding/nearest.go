@@ -1,0 +1,158 @@
+package embedding
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"joey/internal/fault"
+	"joey/internal/llm"
+	"joey/internal/store"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+)
+
+const (
+	longestQuestion = 1000
+	// patience is how long a question may take. It runs on when its caller has left, or a local model would never finish loading.
+	patience = 20 * time.Second
+	findRest = 30 * time.Second
+	// spare is how many more vectors are read than were asked for, since sketches only guess.
+	spare        = 80
+	blocksAtOnce = 32
+)
+
+var errSlow = &fault.Error{
+	Kind: fault.Upstream, Code: "embedding_slow",
+	Message: "The embedding model did not answer in time, so memories were looked up by their words alone.",
+	Fix:     "Check the network, or pick a quicker model in Settings > Model.",
+}
+
+// Nearest returns the memories that are closest in meaning to a text, best first, and bills the conversation.
+// Score is the cosine, and Share how sure it is that the entry is more than the least bad one.
+// After a failure it gives that error at once for a while.
+func (x *Index) Nearest(ctx context.Context, sessionID, text string, limit int) ([]store.Ranked, error) {
+	endpoint := x.options.Models.Embedder()
+	if text = tool.Prefix(strings.TrimSpace(text), longestQuestion); endpoint.Model == "" || text == "" || limit <= 0 {
+		return nil, nil
+	}
+	s, err := x.spaceOf(ctx, endpoint)
+	if err != nil || s == nil {
+		return nil, err
+	}
+	if filled, err := x.options.Store.Read.HasSketches(ctx, s.id); err != nil || !filled {
+		return nil, err
+	}
+	question, err := x.ask(ctx, endpoint, sessionID, text)
+	switch {
+	case errors.Is(err, errRerouted):
+		return nil, nil
+	case err != nil || question.isZero():
+		return nil, err
+	case len(question) != len(s.centre):
+		defer x.Wake()
+		return nil, x.options.Store.Write(ctx, dropSpace)
+	}
+	guesses, err := x.guess(ctx, s, question)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(guesses, bestFirst)
+	found, err := x.measure(ctx, s, question, guesses[:min(len(guesses), limit+spare)])
+	slices.SortFunc(found, bestFirst)
+	found = found[:min(len(found), limit)]
+	judge(found, s, question, guesses)
+	return found, err
+}
+
+// bestFirst puts the later of two equals first.
+func bestFirst(a, b store.Ranked) int {
+	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.ID, a.ID))
+}
+
+// ask embeds a question, unless the provider is being given a rest.
+func (x *Index) ask(ctx context.Context, endpoint llm.Endpoint, sessionID, text string) (vector, error) {
+	type answer struct {
+		vectors []vector
+		err     error
+	}
+	answered := make(chan answer, 1)
+	x.mu.Lock()
+	err := cmp.Or(ctx.Err(), x.ctx.Err())
+	if x.findFailure.resting(endpoint) {
+		err = x.findFailure.err
+	} else if err == nil {
+		x.running.Go(func() {
+			ctx, cancel := context.WithTimeout(x.ctx, patience)
+			defer cancel()
+			vectors, err := x.embed(ctx, endpoint, llm.Request{SessionID: sessionID}, text)
+			if err != nil && ctx.Err() != nil {
+				err = errSlow
+			}
+			answered <- answer{vectors, err}
+		})
+	}
+	x.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+
+	var got answer
+	select {
+	case got = <-answered:
+	case <-ctx.Done():
+		if got.err = errSlow; errors.Is(ctx.Err(), context.Canceled) {
+			return nil, ctx.Err()
+		}
+	}
+	// These say nothing about the next question.
+	if !errors.Is(got.err, errRerouted) && !fault.Is(got.err, "llm_overflow", "llm_filtered") {
+		x.mu.Lock()
+		x.findFailure.note(endpoint, got.err, findRest)
+		x.mu.Unlock()
+	}
+	if got.err != nil {
+		return nil, got.err
+	}
+	return got.vectors[0], nil
+}
+
+// guess scores every sketch.
+func (x *Index) guess(ctx context.Context, s *space, question vector) (guesses []store.Ranked, _ error) {
+	guesser, next := s.guesser(question), db.SketchesParams{Space: s.id, Limit: blocksAtOnce}
+	for {
+		blocks, err := x.options.Store.Read.Sketches(ctx, next)
+		if err := cmp.Or(err, ctx.Err()); err != nil || len(blocks) == 0 {
+			return guesses, err
+		}
+		for _, block := range blocks {
+			size := len(block.Slots) / blockSlots
+			for slot := range blockSlots {
+				if cosine, filled := guesser.guess(block.Slots[slot*size:][:size]); filled {
+					guesses = append(guesses, store.Ranked{ID: block.Block*blockSlots + int64(slot), Score: float64(cosine)})
+				}
+			}
+			next.Block = block.Block + 1
+		}
+	}
+}
+
+// measure scores the candidates by their whole vectors.
+func (x *Index) measure(ctx context.Context, s *space, question vector, candidates []store.Ranked) (found []store.Ranked, _ error) {
+	v := make(vector, len(s.centre))
+	for _, candidate := range candidates {
+		data, err := x.options.Store.Read.Vector(ctx, db.VectorParams{Position: candidate.ID, Space: s.id})
+		if errors.Is(err, sql.ErrNoRows) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		copy(v, s.centre)
+		found = append(found, store.Ranked{ID: candidate.ID, Score: question.dot(unit(v.addPacked(data)))})
+	}
+	return found, nil
+}
