@@ -1,5 +1,12 @@
 package app
 
-import "context"
+import (
+	"context"
 
-func (a *App) wireSkills(_ context.Context, _ *wiring) error { return nil }
+	"joey/internal/skill"
+)
+
+func (a *App) wireSkills(_ context.Context, w *wiring) error {
+	w.Skills = skill.New(w.device.Home.path("skills"), w.Git)
+	return nil
+}

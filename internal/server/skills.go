@@ -1,6 +1,10 @@
 package server
 
+import "joey/internal/skill"
+
 // SkillOptions are what these routes need.
-type SkillOptions struct{}
+type SkillOptions struct {
+	Skills *skill.Library
+}
 
 func (s *Server) skillRoutes() {}

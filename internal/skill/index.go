@@ -1,0 +1,173 @@
+package skill
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kljensen/snowball/english"
+
+	"joey/internal/tool"
+)
+
+const (
+	// longestLine and shortestLine bound the bytes of a description in a prompt. Less than the second says nothing.
+	longestLine  = 400
+	shortestLine = 40
+	mostMatches  = 2
+	// longestMessage keeps a pasted document from costing more than its ends, where the request is.
+	longestMessage = 2048
+)
+
+// offered returns the skills that may ride in a prompt, and the room that the index has.
+func (l *Library) offered(room int) ([]Skill, int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	all, err := l.scan()
+	if err != nil {
+		slog.Warn("could not list the skills", "error", err)
+	}
+	l.room = cmp.Or(room, l.room)
+	return slices.DeleteFunc(all, func(s Skill) bool { return !s.On || s.Waiting || s.Problem != "" }), l.room
+}
+
+// Index is a prompt's lines on the skills, in at most room bytes and with no line end after the last. As room runs
+// out it shortens the descriptions, then gives names alone, and then says how many more there are.
+func (l *Library) Index(room int) string {
+	skills, _ := l.offered(room)
+	width := widthFor(skills, room)
+	if width == 0 {
+		return names(skills, room)
+	}
+	lines := make([]string, len(skills))
+	for i, s := range skills {
+		lines[i] = s.line(width)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// widthFor is the most bytes that each description can have, or 0 if only names fit.
+func widthFor(skills []Skill, room int) int {
+	for width := longestLine; width >= shortestLine; width -= 10 {
+		size := -1
+		for _, s := range skills {
+			size += len("- : \n") + len(s.Name) + min(len(s.Description), width)
+		}
+		if size <= room {
+			return width
+		}
+	}
+	return 0
+}
+
+func (s Skill) line(width int) string {
+	text := s.Description
+	if len(text) > width {
+		text = tool.Prefix(text, width-len("…"))
+		if space := strings.LastIndexByte(text, ' '); space > len(text)*3/4 {
+			text = text[:space]
+		}
+		text += "…"
+	}
+	return "- " + s.Name + ": " + text
+}
+
+func names(skills []Skill, room int) string {
+	all := make([]string, len(skills))
+	for i, s := range skills {
+		all[i] = s.Name
+	}
+	if line := strings.Join(all, ", "); len(line) <= room {
+		return line
+	}
+	fitting, listed := "", ""
+	for i, name := range all {
+		line := fmt.Sprintf("%s%d more in skill_list", listed, len(all)-i)
+		if len(line) > room {
+			break
+		}
+		fitting, listed = line, listed+name+", "
+	}
+	return fitting
+}
+
+// Matching returns the lines of up to two skills that a message points to, and whose description the last Index cut or left out.
+func (l *Library) Matching(message string) (lines []string) {
+	skills, room := l.offered(0)
+	width := widthFor(skills, room)
+	isCut := func(s Skill) bool { return width < min(len(s.Description), longestLine) }
+	if !slices.ContainsFunc(skills, isCut) {
+		return nil
+	}
+	if len(message) > longestMessage {
+		message = message[:longestMessage/2] + " " + message[len(message)-longestMessage/2:]
+	}
+	for _, s := range Rank(skills, message, pointed) {
+		if isCut(s) && len(lines) < mostMatches {
+			lines = append(lines, s.line(longestLine))
+		}
+	}
+	return lines
+}
+
+// What a word counts for, before it is shared among the skills that have it.
+const (
+	inName        = 2.0
+	inDescription = 1.0
+	// pointed takes a word of the name or two of the description, which few other skills have.
+	pointed = 1.2
+)
+
+// Rank returns the skills whose words a text shares for more than least, best first.
+func Rank(skills []Skill, text string, least float64) []Skill {
+	scores := map[string]float64{}
+	for _, word := range words(text) {
+		holders := slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return s.weights()[word] == 0 })
+		for _, s := range holders {
+			scores[s.Name] += s.weights()[word] * 2 / float64(1+len(holders))
+		}
+	}
+	ranked := slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return scores[s.Name] <= least })
+	slices.SortStableFunc(ranked, func(a, b Skill) int { return cmp.Compare(scores[b.Name], scores[a.Name]) })
+	return ranked
+}
+
+func weigh(name, description string) map[string]float64 {
+	weights := map[string]float64{}
+	for _, word := range words(description) {
+		weights[word] = inDescription
+	}
+	for _, word := range words(name) {
+		weights[word] = inName
+	}
+	return weights
+}
+
+// words returns each stem of a text once. Chinese and Japanese have no spaces, so there each two characters are a word.
+func words(text string) (found []string) {
+	var spaced strings.Builder
+	var last rune
+	for _, r := range tool.Fold(text) {
+		unspaced := r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+		if unspaced && last != 0 {
+			found = append(found, string([]rune{last, r}))
+		}
+		if last = 0; unspaced {
+			last = r
+		}
+		if unspaced || !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) {
+			r = ' '
+		}
+		spaced.WriteRune(r)
+	}
+	for word := range strings.FieldsSeq(spaced.String()) {
+		if len(word) > 1 && !english.IsStopWord(word) {
+			found = append(found, english.Stem(word, false))
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
