@@ -1,10 +1,13 @@
 package embedding
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"log/slog"
+	"math"
+	"slices"
 	"time"
 
 	"joey/internal/fault"
@@ -16,7 +19,8 @@ import (
 )
 
 const (
-	batchSize = 64
+	// The router splits a batch for a provider with a known limit. Any server should take a small one.
+	batchSize, smallBatch = 64, 8
 	// A memory is known by its first longestText bytes, or by fewer if the model has no room for those.
 	longestText, shortestText = 4000, 250
 )
@@ -99,17 +103,24 @@ func (f *filler) run(ctx context.Context) error {
 
 // begin puts a new space in the old one's place, and queues every memory for it.
 func (f *filler) begin(ctx context.Context) error {
-	vectors, err := f.embed(ctx, f.endpoint, llm.Request{Sending: f.stayAwake}, landmarks[:]...)
-	if err != nil {
-		return err
+	row := db.AddVectorSpaceParams{Model: modelOf(f.endpoint)}
+	for texts := range slices.Chunk(landmarks[:], smallBatch) {
+		vectors, err := f.embed(ctx, f.endpoint, llm.Request{Sending: f.stayAwake}, texts...)
+		if err != nil {
+			return err
+		}
+		for _, v := range vectors {
+			if row.Dimensions = cmp.Or(row.Dimensions, int64(len(v))); row.Dimensions != int64(len(v)) {
+				return errResized
+			}
+			row.Landmarks = append(row.Landmarks, pack(v)...)
+		}
 	}
 	f.space = nil
-	return f.options.Store.Write(ctx, dropSpace, func(ctx context.Context, q *db.Queries) error {
-		return errors.Join(q.AddVectorSpace(ctx, spaceRow(f.endpoint, vectors)), q.QueueAllVectors(ctx))
+	return f.options.Store.Write(ctx, func(ctx context.Context, q *db.Queries) error {
+		return errors.Join(q.DropVectorSpaces(ctx, math.MaxInt64), q.AddVectorSpace(ctx, row), q.QueueAllVectors(ctx))
 	})
 }
-
-func dropSpace(ctx context.Context, q *db.Queries) error { return q.DropVectorSpace(ctx) }
 
 func (f *filler) stayAwake(string) error {
 	if f.done == nil {

@@ -6,30 +6,39 @@ import (
 	"joey/internal/store"
 )
 
-func judge(found []store.Ranked, s *space, question vector, _ []store.Ranked) {
-	floor := question.dot(s.centre)
-	for i := range found {
-		found[i].Share = min(max((found[i].Score-floor)/max(1-floor, 1e-3), 0), 1)
-	}
-}
+// meaningWeight is under 1, so that no match by meaning alone passes one that holds most of the question's words.
+const meaningWeight = 0.6
 
 // Fuse makes one list, best first, of the matches by words and those by meaning. Share is the greater of the two.
+//
+// Each list counts for as much as it is sure, so one that found nothing good leaves the other's order alone.
 func Fuse(text, meaning []store.Ranked, limit int) []store.Ranked {
+	meaning = slices.DeleteFunc(slices.Clone(meaning), func(near store.Ranked) bool { return near.Share == 0 })
 	if len(meaning) == 0 {
 		return text[:min(len(text), limit)]
 	}
-	fused := slices.Clone(text)
+	fused, surest := slices.Clone(text), 0.1
+	for _, match := range text {
+		surest = max(surest, match.Share)
+	}
 	for i := range fused {
-		fused[i].Score /= text[0].Score
+		fused[i].Score *= surest / text[0].Score
+	}
+	place := func(id int64) int {
+		return slices.IndexFunc(fused, func(match store.Ranked) bool { return match.ID == id })
 	}
 	for _, near := range meaning {
-		i := slices.IndexFunc(fused, func(r store.Ranked) bool { return r.ID == near.ID })
+		i := place(near.ID)
 		if i < 0 {
 			i, fused = len(fused), append(fused, store.Ranked{ID: near.ID})
 		}
-		fused[i].Score += near.Share
+		fused[i].Score += meaningWeight * near.Share
 		fused[i].Share = max(fused[i].Share, near.Share)
 	}
-	slices.SortFunc(fused, bestFirst)
+	slices.SortStableFunc(fused, byScore)
+	// However many entries share a word with the question, they do not crowd out a sure paraphrase.
+	if i := place(meaning[0].ID); i >= limit && limit > 1 && meaning[0].Share >= Sure {
+		fused[limit-1] = fused[i]
+	}
 	return fused[:min(len(fused), limit)]
 }

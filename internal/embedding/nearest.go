@@ -22,7 +22,7 @@ const (
 	patience = 20 * time.Second
 	findRest = 30 * time.Second
 	// spare is how many more vectors are read than were asked for, since sketches only guess.
-	spare        = 80
+	spare        = 190
 	blocksAtOnce = 32
 )
 
@@ -53,9 +53,9 @@ func (x *Index) Nearest(ctx context.Context, sessionID, text string, limit int) 
 		return nil, nil
 	case err != nil || question.isZero():
 		return nil, err
-	case len(question) != len(s.centre):
+	case len(question) != len(s.centre): // Another model answers to the name.
 		defer x.Wake()
-		return nil, x.options.Store.Write(ctx, dropSpace)
+		return nil, x.options.Store.Write(ctx, func(ctx context.Context, q *db.Queries) error { return q.DropVectorSpaces(ctx, s.id) })
 	}
 	guesses, err := x.guess(ctx, s, question)
 	if err != nil {
@@ -65,14 +65,17 @@ func (x *Index) Nearest(ctx context.Context, sessionID, text string, limit int) 
 	found, err := x.measure(ctx, s, question, guesses[:min(len(guesses), limit+spare)])
 	slices.SortFunc(found, bestFirst)
 	found = found[:min(len(found), limit)]
-	judge(found, s, question, guesses)
+	unrelated := s.background(question, guesses)
+	for i := range found {
+		found[i].Share = unrelated.share(found[i].Score)
+	}
 	return found, err
 }
 
+func byScore(a, b store.Ranked) int { return cmp.Compare(b.Score, a.Score) }
+
 // bestFirst puts the later of two equals first.
-func bestFirst(a, b store.Ranked) int {
-	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.ID, a.ID))
-}
+func bestFirst(a, b store.Ranked) int { return cmp.Or(byScore(a, b), cmp.Compare(b.ID, a.ID)) }
 
 // ask embeds a question, unless the provider is being given a rest.
 func (x *Index) ask(ctx context.Context, endpoint llm.Endpoint, sessionID, text string) (vector, error) {

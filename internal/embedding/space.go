@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"joey/internal/llm"
-	"joey/internal/store/db"
 )
 
 // landmarks are sentences on subjects far apart, which a message is unlikely to be about. Their vectors show where a model
@@ -37,14 +36,6 @@ type space struct {
 	landmarks []vector
 	// centre is their mean. Most models put every text on one side, so only the way from there tells texts apart.
 	centre vector
-}
-
-func spaceRow(endpoint llm.Endpoint, landmarks []vector) db.AddVectorSpaceParams {
-	row := db.AddVectorSpaceParams{Model: modelOf(endpoint), Dimensions: int64(len(landmarks[0]))}
-	for _, landmark := range landmarks {
-		row.Landmarks = append(row.Landmarks, pack(landmark)...)
-	}
-	return row
 }
 
 // spaceOf is nil unless the space in use is this endpoint's.

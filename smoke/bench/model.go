@@ -38,6 +38,10 @@ func newModel() *model {
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.HasSuffix(r.URL.Path, "/embeddings") {
+		serveEmbeddings(w, r)
+		return
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests++

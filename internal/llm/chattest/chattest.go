@@ -140,7 +140,7 @@ func (s *Server) locked(change func()) {
 // Otherwise scripts every turn that has no script of its own.
 func (s *Server) Otherwise(replies ...Reply) { s.locked(func() { s.unscripted = replies }) }
 
-// Limit sets the context in tokens, as Request.Tokens counts them. A longer request gets the protocol's own error.
+// Limit sets the context in tokens, as Request.Tokens counts them. A longer request, or text to embed, gets the protocol's own error.
 func (s *Server) Limit(tokens int) { s.locked(func() { s.limit = tokens }) }
 
 // Blind makes the model refuse pictures.

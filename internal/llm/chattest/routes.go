@@ -45,9 +45,14 @@ func (s *Server) embed(body []byte) (object, error) {
 	if texts := request.Input; request.Model == "" || len(texts) == 0 || len(texts) > s.embeds || slices.Contains(texts, "") {
 		return nil, fmt.Errorf("give a model and from 1 to %d texts, none of them empty", s.embeds)
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	var vectors [][]float32
 	var data []object
 	for i, text := range request.Input {
+		if err := s.fits(len(text) / 4); err != nil {
+			return nil, err
+		}
 		vectors, data = append(vectors, Vector(text)), append(data, object{"index": i, "embedding": Vector(text)})
 	}
 	if s.protocol == &ollama {

@@ -44,6 +44,14 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		}
 		s.fail(w, status, reason)
 	}
+	turnAway := func(err error) {
+		if _, excused := errors.AsType[unforeseeable](err); !excused {
+			refuse(http.StatusBadRequest, err.Error())
+			return
+		}
+		s.locked(func() { s.turnedAway = append(s.turnedAway, err.Error()) })
+		s.fail(w, http.StatusBadRequest, err.Error())
+	}
 	w.Header().Set("Content-Type", "application/json")
 	switch {
 	case key != Key && (key != "" || s.protocol != &ollama):
@@ -54,19 +62,15 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		refuse(http.StatusBadRequest, "anthropic-version: header is required")
 	case route != "POST "+s.protocol.route:
 		if answer, err := s.answer(route, r.Header, body); err != nil {
-			refuse(http.StatusBadRequest, err.Error())
+			turnAway(err)
 		} else {
 			_ = json.NewEncoder(w).Encode(answer)
 		}
 	case r.Header.Get("Content-Type") != "application/json":
 		refuse(http.StatusUnsupportedMediaType, "the body must be JSON")
 	default:
-		request, err := s.accept(body)
-		if _, excused := errors.AsType[unforeseeable](err); excused {
-			s.locked(func() { s.turnedAway = append(s.turnedAway, err.Error()) })
-			s.fail(w, http.StatusBadRequest, err.Error())
-		} else if err != nil {
-			refuse(http.StatusBadRequest, err.Error())
+		if request, err := s.accept(body); err != nil {
+			turnAway(err)
 		} else {
 			s.reply(&stream{Server: s, w: w, r: r, request: request}, s.pick(request))
 		}
@@ -96,11 +100,16 @@ func (s *Server) accept(body []byte) (Request, error) {
 	if s.blind && slices.ContainsFunc(r.Messages, func(m Message) bool { return len(m.Images) > 0 }) {
 		return r, unforeseeable{errors.New(s.protocol.noVision)}
 	}
-	if s.limit > 0 && r.Tokens() > s.limit {
-		numbers := strings.NewReplacer("{tokens}", fmt.Sprint(r.Tokens()), "{limit}", fmt.Sprint(s.limit))
-		return r, unforeseeable{errors.New(numbers.Replace(s.protocol.overflow))}
+	return r, s.fits(r.Tokens())
+}
+
+// fits needs the lock.
+func (s *Server) fits(tokens int) error {
+	if s.limit == 0 || tokens <= s.limit {
+		return nil
 	}
-	return r, nil
+	numbers := strings.NewReplacer("{tokens}", fmt.Sprint(tokens), "{limit}", fmt.Sprint(s.limit))
+	return unforeseeable{errors.New(numbers.Replace(s.protocol.overflow))}
 }
 
 func (s *Server) reply(out *stream, reply Reply) {

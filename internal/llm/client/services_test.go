@@ -101,8 +101,13 @@ func TestEmbeddingsAndSpeech(t *testing.T) {
 		}
 	}
 
-	_, _, err := serve(t, answers(200, `{"data":[{"embedding":[1]}]}`)).Embed(t.Context(), []string{"a", "b"})
-	faulttest.Want(t, err, "llm_bad_vectors")
-	_, err = serve(t, nil).Transcribe(t.Context(), "a.wav", make([]byte, 26<<20))
+	for second, code := range map[string]string{
+		``: "llm_bad_vectors", `,{"embedding":[1,2]}`: "llm_bad_vectors", `,{"embedding":null}`: "llm_bad_vectors",
+		`,{"embedding":[NaN]}`: "llm_not_an_api", `,{"embedding":[1e99]}`: "llm_not_an_api", `,{"embedding":"AACAPw=="}`: "llm_not_an_api",
+	} {
+		_, _, err := serve(t, answers(200, `{"data":[{"embedding":[1]}`+second+`]}`)).Embed(t.Context(), []string{"a", "b"})
+		faulttest.Want(t, err, code)
+	}
+	_, err := serve(t, nil).Transcribe(t.Context(), "a.wav", make([]byte, 26<<20))
 	faulttest.Want(t, err, "llm_audio_too_large")
 }

@@ -40,12 +40,12 @@ func (q *Queries) CountVectors(ctx context.Context) (CountVectorsRow, error) {
 	return i, err
 }
 
-const dropVectorSpace = `-- name: DropVectorSpace :exec
-DELETE FROM vector_spaces
+const dropVectorSpaces = `-- name: DropVectorSpaces :exec
+DELETE FROM vector_spaces WHERE id <= ?
 `
 
-func (q *Queries) DropVectorSpace(ctx context.Context) error {
-	_, err := q.db.ExecContext(ctx, dropVectorSpace)
+func (q *Queries) DropVectorSpaces(ctx context.Context, id int64) error {
+	_, err := q.db.ExecContext(ctx, dropVectorSpaces, id)
 	return err
 }
 

@@ -4,8 +4,8 @@ SELECT * FROM vector_spaces WHERE model = ?;
 -- name: HasVectorSpace :one
 SELECT EXISTS (SELECT 1 FROM vector_spaces WHERE model = ?);
 
--- name: DropVectorSpace :exec
-DELETE FROM vector_spaces;
+-- name: DropVectorSpaces :exec
+DELETE FROM vector_spaces WHERE id <= ?;
 
 -- name: AddVectorSpace :exec
 INSERT INTO vector_spaces (model, dimensions, landmarks) VALUES (?, ?, ?);
