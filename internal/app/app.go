@@ -14,6 +14,7 @@ import (
 	"joey/internal/access"
 	"joey/internal/android"
 	"joey/internal/config"
+	"joey/internal/memory"
 	"joey/internal/notify"
 	"joey/internal/secret"
 	"joey/internal/server"
@@ -51,6 +52,7 @@ type App struct {
 	store    *store.Store
 	tokens   *access.Tokens
 	clock    *wallclock.Clock
+	memory   *memory.Service
 	sessions *session.Service
 	notify   *notify.Centre
 	wakeLock *service.WakeLock

@@ -15,10 +15,12 @@ import (
 	"joey/internal/approval"
 	"joey/internal/audit"
 	"joey/internal/config"
+	"joey/internal/embedding"
 	"joey/internal/event"
 	"joey/internal/llm/catalog"
 	"joey/internal/llm/router"
 	"joey/internal/llm/scripted"
+	"joey/internal/memory"
 	"joey/internal/notify"
 	"joey/internal/proc"
 	"joey/internal/secret"
@@ -28,6 +30,7 @@ import (
 	"joey/internal/store"
 	"joey/internal/tool"
 	"joey/internal/tools/health"
+	memorytools "joey/internal/tools/memory"
 	"joey/internal/tools/meta"
 	"joey/internal/tools/models"
 	"joey/internal/tools/phone"
@@ -81,16 +84,24 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 		routing.StandIn = scripted.Model{Pace: mockPace, NewID: store.NewID}
 	}
 	routes, working := router.New(routing), a.watchWork(ctx)
+	meaning := embedding.New(embedding.Options{Store: a.store, Models: routes, Working: working})
+	a.memory = memory.New(memory.Options{Store: a.store, Events: events, Meaning: meaning, Config: settings.Get, Now: zone.Now, Redact: redact})
+	log.Finished = func(record tool.Record) []store.Change { return a.memory.Log(record, a.Tools.Get(record.Name)) }
+	skills := &laterSkills{}
 	a.sessions = session.New(session.Options{
 		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Models: routes, Workspace: space,
-		Confirm: gate.Confirm, Config: settings.Get, Now: zone.Now, Working: working,
+		Memory: a.memory, Skills: skills, Confirm: gate.Confirm, Config: settings.Get, Now: zone.Now, Working: working,
 	})
 	doctor.Working = working
 	parts := server.Options{
 		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
 		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
 		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: routes, Redact: redact,
-		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, OnSettings: a.wakeLock.Refresh,
+		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, MemoryOptions: server.MemoryOptions{Memory: a.memory},
+		OnSettings: func() {
+			a.wakeLock.Refresh()
+			meaning.Wake()
+		},
 	}
 	workTools, err := a.wireWork(ctx, &parts, device.Runner, vault)
 	if err != nil {
@@ -100,9 +111,11 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 	if err := a.wireKept(ctx, kept); err != nil {
 		return err
 	}
+	skills.Skills = parts.Skills
 	if err := a.Tools.Add(slices.Concat(
 		meta.Tools(a.Tools, log, gate, session.LargestPage),
 		workTools,
+		memorytools.Tools(a.memory, space),
 		kept.tools,
 		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
 		health.Tools(doctor, a.wakeLock.Held),
@@ -113,7 +126,7 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 	}
 	a.closers = append(a.closers, func() error {
 		defer routes.Close()
-		return a.sessions.Close()
+		return errors.Join(a.sessions.Close(), meaning.Close())
 	})
 	a.Server = server.New(parts)
 
@@ -130,7 +143,9 @@ func (a *App) watchWork(ctx context.Context) func() (done func()) {
 	tidy := time.AfterFunc(tidyAfter, func() {
 		once.Do(dropStartUpPages)
 		a.pulse.Load().Touch()
-		_ = a.store.IndexMessages(ctx) // A search catches up too, and reports what is wrong.
+		a.memory.Tidy(ctx)
+		a.memory.Meaning.Wake()
+		_ = a.store.Index(ctx) // A search catches up too, and reports what is wrong.
 		debug.FreeOSMemory()
 	})
 	a.closers = append(a.closers, func() error {

@@ -6,6 +6,7 @@ import (
 
 	"joey/internal/secret"
 	"joey/internal/server"
+	"joey/internal/session"
 	"joey/internal/tool"
 )
 
@@ -26,3 +27,5 @@ func (a *App) wireKept(ctx context.Context, w *wiring) error {
 	}
 	return nil
 }
+
+type laterSkills struct{ session.Skills }

@@ -20,6 +20,9 @@ import (
 
 // Log is the audit log. It is also the journal of callers outside a conversation.
 type Log struct {
+	// Finished, if set, gives further changes to commit with a call's result.
+	Finished func(tool.Record) []store.Change
+
 	store  *store.Store
 	meter  *usage.Meter
 	redact func(string) string
@@ -42,7 +45,11 @@ func (l *Log) Changes(record tool.Record) []store.Change {
 		return []store.Change{put}
 	}
 	row.Status, row.Result = string(record.Result.Status), string(tool.JSON(record.Result))
-	return []store.Change{put, l.meter.Call(record)}
+	changes := []store.Change{put, l.meter.Call(record)}
+	if l.Finished != nil {
+		changes = append(changes, l.Finished(record)...)
+	}
+	return changes
 }
 
 // Record implements tool.Journal.
@@ -116,6 +123,10 @@ func (l *Log) Recover(ctx context.Context) error {
 				Message: "Joey was shut down while this ran, so it may or may not have taken effect.",
 				Fix:     "It was not run again. Check on the phone before repeating it.",
 			})
+		}
+		// The conversation's mark is at least the call's. A script's call has no conversation.
+		if session, err := l.store.Read.GetSession(ctx, row.SessionID); err == nil {
+			record.Mark = session.Outside
 		}
 		changes = append(changes, l.Changes(record)...)
 	}

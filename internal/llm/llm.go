@@ -30,7 +30,9 @@ type Message struct {
 	// Images go with a user message.
 	Images []Image `json:"images,omitempty"`
 	// Attached are the workspace paths of all that came with it, which its Context names.
-	Attached  []string `json:"attached,omitempty"`
+	Attached []string `json:"attached,omitempty"`
+	// Recalled are the IDs of the memories in its Context.
+	Recalled  []string `json:"recalled,omitempty"`
 	Reasoning string   `json:"reasoning,omitempty"`
 	Calls     []Call   `json:"calls,omitempty"`
 	// Answers is the call whose result a tool message holds, without its arguments.

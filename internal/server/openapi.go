@@ -7,6 +7,7 @@ import (
 
 	"joey/internal/approval"
 	"joey/internal/event"
+	"joey/internal/memory"
 	"joey/internal/notify"
 	"joey/internal/session"
 	"joey/internal/tool"
@@ -20,6 +21,7 @@ var eventKinds = []struct {
 	{session.Accepted{}, "First in a turn: the message is stored."},
 	{session.Queued{}, "The turn waits for an earlier one."},
 	{session.Started{}, "A queued turn has begun."},
+	{session.Recalled{}, "These memories ride with the message."},
 	{session.Thinking{}, "A piece of the model's reasoning."},
 	{session.Text{}, "A piece of the answer."},
 	{session.Status{}, "The reply is late, or another model is asked, and this is why."},
@@ -38,6 +40,7 @@ var eventKinds = []struct {
 	{session.Done{}, "Last in a turn."},
 	{session.Changed{}, "A conversation has been renamed, pinned, set up, summarised or deleted, or its plan edited."},
 	{notify.InboxChanged{}, "The inbox has gained or lost an item."},
+	{memory.Changed{}, "The memory has changed."},
 	{event.Reset{}, "Events were missed. Load the state again."},
 }
 

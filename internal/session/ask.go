@@ -96,9 +96,9 @@ func (t *turn) request(ctx context.Context) llm.Request {
 	t.window = min(t.Models.Window(ctx, request), cmp.Or(t.narrowed, math.MaxInt))
 	request.Sampling, request.Sending, request.Messages = t.Sampling.Over(t.state.Settings.Sampling), t.disclose, t.messages()
 	if settings := t.Config(); settings.Permissions.Mode == config.Chat {
-		request.System = chatPrompt(settings.Identity)
+		request.System = chatPrompt(settings.Identity) + t.standing
 	} else {
-		request.System, request.Tools = t.system, t.tools()
+		request.System, request.Tools = t.system+t.standing, t.tools()
 	}
 	return request
 }

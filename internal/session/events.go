@@ -22,6 +22,11 @@ type Queued struct{}
 // Started says that a queued turn has begun.
 type Started struct{}
 
+// Recalled says which memories ride with the message.
+type Recalled struct {
+	IDs []string `json:"ids"`
+}
+
 // Thinking is a piece of the model's reasoning.
 type Thinking struct {
 	Text string `json:"text"`
@@ -101,6 +106,9 @@ func (Queued) EventType() string { return "queued" }
 
 // EventType implements event.Body.
 func (Started) EventType() string { return "started" }
+
+// EventType implements event.Body.
+func (Recalled) EventType() string { return "recalled" }
 
 // EventType implements event.Body.
 func (Thinking) EventType() string { return "thinking" }

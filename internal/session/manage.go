@@ -58,7 +58,7 @@ func (s *Service) ModelOf(ctx context.Context, id string) (model llm.Endpoint) {
 	return model
 }
 
-// Delete removes a conversation with its messages, its grants and the data of its results.
+// Delete removes a conversation with its messages, its grants, its part of the daily log and the data of its results.
 // The audit log keeps what was called and how it ended, and the bill what it cost.
 func (s *Service) Delete(ctx context.Context, id string) error {
 	return s.with(ctx, id, func(c *conversation) error {
@@ -66,7 +66,7 @@ func (s *Service) Delete(ctx context.Context, id string) error {
 			return errBusy
 		}
 		if err := c.commit(ctx, tool.Written, func(ctx context.Context, q *db.Queries) error {
-			return errors.Join(q.DeleteSession(ctx, id), q.DeleteSessionGrants(ctx, id), q.ForgetResults(ctx, id))
+			return errors.Join(q.DeleteSession(ctx, id), q.DeleteSessionGrants(ctx, id), q.ForgetResults(ctx, id), q.DeleteSessionLog(ctx, id))
 		}); err != nil {
 			return err
 		}

@@ -80,7 +80,7 @@ func (t *turn) tools() []*tool.Tool {
 			all = append(all, known)
 		}
 	}
-	room := t.window/2 - llm.Tokens(t.system)
+	room := t.window/2 - llm.Tokens(t.system) - llm.Tokens(t.standing)
 	for i, next := range all {
 		if room -= llm.ToolTokens(next); room < 0 {
 			return all[:i]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"joey/internal/llm"
+	"joey/internal/memory"
 	"joey/internal/privacy"
 	"joey/internal/store"
 	"joey/internal/tool"
@@ -17,8 +18,14 @@ func answerTo(call llm.Call, origin string, record tool.Record, text string) *ll
 }
 
 func (c *conversation) notePrivate(message *llm.Message) {
-	if message.Private != "" && !slices.Contains(c.private, message.Private) {
-		c.private = append(c.private, message.Private)
+	if c.holds(message.Private); len(message.Recalled) > 0 {
+		c.holds(memory.Private)
+	}
+}
+
+func (c *conversation) holds(kind string) {
+	if kind != "" && !slices.Contains(c.private, kind) {
+		c.private = append(c.private, kind)
 	}
 }
 

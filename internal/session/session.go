@@ -22,6 +22,7 @@ import (
 	"joey/internal/event"
 	"joey/internal/fault"
 	"joey/internal/llm"
+	"joey/internal/memory"
 	"joey/internal/store"
 	"joey/internal/store/db"
 	"joey/internal/tool"
@@ -51,6 +52,8 @@ type Options struct {
 	Meter     *usage.Meter
 	Models    Models
 	Workspace *workspace.Workspace
+	Memory    *memory.Service
+	Skills    Skills
 	// Confirm takes a fingerprint, if the owner wants one before a danger call.
 	Confirm func(ctx context.Context, reason string) error
 	Config  func() config.Config

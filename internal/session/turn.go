@@ -40,6 +40,8 @@ type turn struct {
 	message *llm.Message
 	// system is fixed for the turn, since working it out looks at the disk.
 	system string
+	// standing is the profile and the skills, which follow it.
+	standing string
 	// window is the context of the model that the next request goes to.
 	window int
 	// narrowed is a smaller context that a request of this turn has overflowed, or 0.
@@ -98,6 +100,7 @@ func (t *turn) run() (next *turn) {
 		t.Append(&llm.Message{Role: llm.Assistant, Notice: notice})
 		return t.end(agent.Outcome{Reason: agent.Failed, Notice: notice})
 	}
+	t.remember(first)
 	outcome := agent.Loop{MaxSteps: t.Config().Agent.MaxSteps + len(t.Approved)}.Run(t.ctx, t)
 	if first && outcome.Reason == agent.Answered && t.Config().Agent.ModelTitles {
 		t.name()

@@ -68,6 +68,7 @@ type Message struct {
 	Text        string       `json:"text"`
 	Reasoning   string       `json:"reasoning,omitempty"`
 	Attachments []string     `json:"attachments,omitempty" doc:"Paths in the workspace"`
+	Recalled    []string     `json:"recalled,omitempty" doc:"The IDs of the memories that rode with it"`
 	Model       string       `json:"model,omitempty" doc:"The provider/model that wrote it"`
 	Detour      string       `json:"detour,omitempty" doc:"Why that was not the first of the chain"`
 	Call        *tool.Record `json:"call,omitempty" doc:"On a tool message: the call and its whole result"`
@@ -178,7 +179,8 @@ func (c *conversation) present(ctx context.Context, row db.Message) (Message, er
 	}
 	message := Message{
 		ID: strconv.FormatInt(row.ID, 10), TurnID: row.TurnID, Role: stored.Role, Text: stored.Text,
-		Reasoning: stored.Reasoning, Notice: stored.Notice, Attachments: stored.Attached, Detour: stored.Detour, CreatedAt: store.Time(row.CreatedAt),
+		Reasoning: stored.Reasoning, Notice: stored.Notice, Attachments: stored.Attached, Recalled: stored.Recalled,
+		Detour: stored.Detour, CreatedAt: store.Time(row.CreatedAt),
 	}
 	if stored.Role == llm.Assistant {
 		message.Model = stored.Origin

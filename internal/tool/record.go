@@ -105,6 +105,8 @@ type Record struct {
 
 	// Output is the handler's own value.
 	Output any `json:"-"`
+	// Mark names the outside text that the call was written under.
+	Mark string `json:"-"`
 	// Changes is true of a call to a tool that has effects.
 	Changes bool `json:"-"`
 }

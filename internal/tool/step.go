@@ -139,7 +139,7 @@ func NewRecord(caller Caller, request Request) Record {
 	}
 	return Record{
 		ID: request.ID, Time: time.Now(), Source: caller.Source, SessionID: caller.SessionID,
-		Name: request.Name, Summary: Visible(Clip(request.Name, 80)), Input: input,
+		Name: request.Name, Summary: Visible(Clip(request.Name, 80)), Input: input, Mark: caller.Outside,
 		Fingerprint: fingerprint(request.Name, string(request.Arguments)),
 	}
 }

@@ -53,6 +53,8 @@ type Info struct {
 	Sends bool
 	// Once is true of a tool whose call is seldom meant twice, so that no grant covers a repeat within a turn.
 	Once bool
+	// Notable calls are remembered beyond their day. Quiet ones are left out of the daily log.
+	Notable, Quiet bool
 	// Subject turns a subject as the owner types it into the form that calls have. Nil means that they have none.
 	Subject func(typed string) (string, error)
 	// Within reports whether a call's subject lies inside a wider one, which a deny or an ask then covers.

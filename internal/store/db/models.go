@@ -25,19 +25,52 @@ type Counter struct {
 	Value int64
 }
 
+type DailyLog struct {
+	Position  int64
+	ID        string
+	Day       string
+	At        int64
+	Tool      string
+	Text      string
+	Times     int64
+	Matters   int64
+	Source    string
+	SessionID string
+	Outside   string
+	Waiting   int64
+}
+
+type Document struct {
+	Position int64
+	ID       string
+	Title    string
+	Source   string
+	Format   string
+	Hash     string
+	Size     int64
+	Outside  string
+	AddedAt  int64
+}
+
 type Grant struct {
-	ID         string
-	Tool       string
-	SessionID  string
-	Subject    string
-	CodeHash   string
-	Effect     string
-	ExpiresAt  int64
-	DailyLimit int64
-	UsedDay    string
-	Used       int64
-	CreatedAt  int64
-	Pattern    string
+	ID          string
+	Tool        string
+	SessionID   string
+	Subject     string
+	CodeHash    string
+	Effect      string
+	ExpiresAt   int64
+	DailyLimit  int64
+	UsedDay     string
+	Used        int64
+	CreatedAt   int64
+	Pattern     string
+	SwitchedOff int64
+}
+
+type HeldSetting struct {
+	Key   string
+	Value string
 }
 
 type Inbox struct {
@@ -52,6 +85,22 @@ type Inbox struct {
 type LastScan struct {
 	State    []byte
 	Released int64
+}
+
+type Memory struct {
+	Position   int64
+	ID         string
+	Note       string
+	Text       string
+	At         int64
+	Day        string
+	StoredAt   int64
+	Source     string
+	SessionID  string
+	Outside    string
+	Waiting    int64
+	Corrects   string
+	Superseded int64
 }
 
 type Message struct {
@@ -78,6 +127,13 @@ type OpenTurn struct {
 	Started   int64
 	CreatedAt int64
 	Extras    string
+}
+
+type Passage struct {
+	ID       int64
+	Document int64
+	Place    string
+	Text     string
 }
 
 type Project struct {

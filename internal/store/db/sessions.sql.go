@@ -406,6 +406,20 @@ func (q *Queries) PutState(ctx context.Context, arg PutStateParams) error {
 	return err
 }
 
+const rewriteLastMessage = `-- name: RewriteLastMessage :exec
+UPDATE messages SET body = ? WHERE id = (SELECT max(id) FROM messages own WHERE own.session_id = ?)
+`
+
+type RewriteLastMessageParams struct {
+	Body      string
+	SessionID string
+}
+
+func (q *Queries) RewriteLastMessage(ctx context.Context, arg RewriteLastMessageParams) error {
+	_, err := q.db.ExecContext(ctx, rewriteLastMessage, arg.Body, arg.SessionID)
+	return err
+}
+
 const setOffered = `-- name: SetOffered :exec
 UPDATE sessions SET offered = ? WHERE id = ?
 `

@@ -71,3 +71,6 @@ DELETE FROM grants WHERE session_id = ?;
 
 -- name: ForgetResults :exec
 UPDATE calls SET result = json_set(result, '$.data', NULL) WHERE session_id = ? AND result != '';
+
+-- name: RewriteLastMessage :exec
+UPDATE messages SET body = ? WHERE id = (SELECT max(id) FROM messages own WHERE own.session_id = ?);

@@ -31,7 +31,7 @@ func (p pushed) OutsideText() string {
 
 func (k kit) push() *tool.Tool {
 	info := k.sending(tool.Info{
-		Name: "git_push", Title: "Push to a git remote", Risk: tool.Danger,
+		Name: "git_push", Title: "Push to a git remote", Risk: tool.Danger, Notable: true,
 		Doc: "Send a git branch's commits to its remote. It never forces.", Keywords: []string{"git push", "push it", "commit and push", "push my changes", "~push", "~github", "推送代码", "~推送"},
 	})
 	info.Subject = k.addressAnd

@@ -77,7 +77,7 @@ func inquire(gate *approval.Gate) *tool.Tool {
 	const mostOptions = 12
 	return tool.New(tool.Spec[question, *answer]{
 		Info: tool.Info{
-			Name: "request_user_input", Family: "agent", Title: "Ask you a question", Risk: tool.Safe, Core: true, ReadOnly: true, Inquires: true,
+			Name: "request_user_input", Family: "agent", Title: "Ask you a question", Risk: tool.Safe, Core: true, ReadOnly: true, Inquires: true, Quiet: true,
 			Doc: "Ask the owner for a missing detail and wait for the answer. Not for permission.",
 		},
 		Prepare: func(in *question) (tool.Action, error) {

@@ -33,7 +33,7 @@ func TodoTools(sessions *session.Service) []*tool.Tool {
 	return []*tool.Tool{
 		tool.New(tool.Spec[todoInput, *todoCount]{
 			Info: tool.Info{
-				Name: "todo_write", Family: "todo", Title: "Update the task list", Risk: tool.Safe,
+				Name: "todo_write", Family: "todo", Title: "Update the task list", Risk: tool.Safe, Quiet: true,
 				Doc:      "Show the owner your steps and progress on a longer job. Call it again as each is done.",
 				Keywords: []string{"~write", "checklist", "task list", "step by step", "~tasks", "~steps", "~progress", "待办", "任务", "清单", "一步步"},
 			},
@@ -50,7 +50,10 @@ func TodoTools(sessions *session.Service) []*tool.Tool {
 			},
 		}),
 		tool.New(tool.Spec[struct{}, *todoCount]{
-			Info: tool.Info{Name: "todo_clear", Family: "todo", Title: "Clear the task list", Risk: tool.Safe, Doc: "Clear the task list.", Keywords: []string{"~clear"}},
+			Info: tool.Info{
+				Name: "todo_clear", Family: "todo", Title: "Clear the task list", Risk: tool.Safe, Quiet: true,
+				Doc: "Clear the task list.", Keywords: []string{"~clear"},
+			},
 			Run: func(ctx context.Context, caller tool.Caller, _ struct{}) (*todoCount, error) {
 				return set(ctx, caller, nil)
 			},

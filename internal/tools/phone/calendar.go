@@ -111,7 +111,7 @@ func (k kit) createEvent() *tool.Tool {
 	return tool.New(tool.Spec[createEventInput, *createdEvent]{
 		Info: tool.Info{
 			// A calendar syncs, and may be shared.
-			Name: "calendar_create_event", Family: "calendar", Title: "Add a calendar event", Risk: tool.Write, Missing: k.orForm, Sends: true, Once: true,
+			Name: "calendar_create_event", Family: "calendar", Title: "Add a calendar event", Risk: tool.Write, Missing: k.orForm, Sends: true, Once: true, Notable: true,
 			Doc: "Add a calendar event. On some phones this only opens the form; the result says which.",
 		},
 		Prepare: func(in *createEventInput) (tool.Action, error) {
@@ -164,7 +164,7 @@ type deleteEventInput struct {
 func (k kit) deleteEvent() *tool.Tool {
 	return tool.New(tool.Spec[deleteEventInput, *outcome]{
 		Info: tool.Info{
-			Name: "calendar_delete_event", Family: "calendar", Title: "Delete a calendar event", Risk: tool.Danger, Missing: k.Phone.NoShell,
+			Name: "calendar_delete_event", Family: "calendar", Title: "Delete a calendar event", Risk: tool.Danger, Missing: k.Phone.NoShell, Notable: true,
 			Doc: "Delete a calendar event; of a repeating one, every occurrence.",
 		},
 		Resolve: func(ctx context.Context, _ tool.Caller, in *deleteEventInput) (tool.Action, error) {

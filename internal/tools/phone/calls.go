@@ -28,7 +28,7 @@ func (k kit) calls() []*tool.Tool {
 	return []*tool.Tool{
 		tool.New(tool.Spec[recipient, *reached]{
 			Info: tool.Info{
-				Name: "call_make", Family: "call", Title: "Make a phone call", Risk: tool.Danger, Missing: k.needs(termux.TelephonyCall),
+				Name: "call_make", Family: "call", Title: "Make a phone call", Risk: tool.Danger, Missing: k.needs(termux.TelephonyCall), Notable: true,
 				Sends: true, Once: true, Subject: termux.Number, Within: termux.SameNumber,
 				Doc: "Dial at once, for the owner to talk. You cannot speak, listen or hang up.",
 			},

@@ -103,7 +103,7 @@ func (k kit) createContact() *tool.Tool {
 	return tool.New(tool.Spec[createContactInput, *outcome]{
 		Info: tool.Info{
 			// A planted contact would steer every later text to that name.
-			Name: "contacts_create", Family: "contacts", Title: "Add a contact", Risk: tool.Write, Missing: k.orForm, Sends: true, Once: true,
+			Name: "contacts_create", Family: "contacts", Title: "Add a contact", Risk: tool.Write, Missing: k.orForm, Sends: true, Once: true, Notable: true,
 			Doc: "Add a contact. On some phones this only opens the form; the result says which.",
 		},
 		Prepare: func(in *createContactInput) (tool.Action, error) {
@@ -133,7 +133,7 @@ type updateContactInput struct {
 func (k kit) updateContact() *tool.Tool {
 	return tool.New(tool.Spec[updateContactInput, *outcome]{
 		Info: tool.Info{
-			Name: "contacts_update", Family: "contacts", Title: "Change a contact", Risk: tool.Danger, Missing: k.Phone.NoShell, Sends: true,
+			Name: "contacts_update", Family: "contacts", Title: "Change a contact", Risk: tool.Danger, Missing: k.Phone.NoShell, Sends: true, Notable: true,
 			Doc: "Replace a contact's name or number, or add an email address.",
 		},
 		Prepare: func(in *updateContactInput) (tool.Action, error) {

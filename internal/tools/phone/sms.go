@@ -54,7 +54,7 @@ type sendSMSInput struct {
 func (k kit) sendSMS() *tool.Tool {
 	return tool.New(tool.Spec[sendSMSInput, *reached]{
 		Info: tool.Info{
-			Name: "sms_send", Family: "sms", Title: "Send a text message", Risk: tool.Danger, Missing: k.needs(termux.SMSSend),
+			Name: "sms_send", Family: "sms", Title: "Send a text message", Risk: tool.Danger, Missing: k.needs(termux.SMSSend), Notable: true,
 			Sends: true, Once: true, Subject: termux.Number, Within: termux.SameNumber,
 			Doc: "Send a text message. It cannot be recalled.",
 		},

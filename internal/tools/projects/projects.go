@@ -53,7 +53,7 @@ func (in createInput) setup() project.Setup {
 func (k kit) create() *tool.Tool {
 	return tool.New(tool.Spec[createInput, *project.Project]{
 		Info: tool.Info{
-			Name: "project_create", Family: family, Title: "Save a project", Risk: tool.Write, Sends: true,
+			Name: "project_create", Family: family, Title: "Save a project", Risk: tool.Write, Sends: true, Notable: true,
 			Doc:      "Save a workspace folder as a named project that can be served, or replace all the settings of one. Runs nothing.",
 			Keywords: []string{"project_update", "website", "web app", "~site", "~new", "~serve", "网站", "项目", "~新建", "~创建"},
 		},

@@ -109,7 +109,7 @@ func (in *restoreInput) subject() string { return strings.Join(in.clean, "\n") }
 func restore(history *snapshot.History) *tool.Tool {
 	return tool.New(tool.Spec[restoreInput, *restored]{
 		Info: tool.Info{
-			Name: "snapshot_restore", Family: family, Title: "Restore a snapshot", Risk: tool.Danger,
+			Name: "snapshot_restore", Family: family, Title: "Restore a snapshot", Risk: tool.Danger, Notable: true,
 			Doc:      "Put the workspace, or some paths, back as a snapshot has them. Files added since are removed.",
 			Keywords: []string{"checkpoint", "roll back", "rollback", "revert", "~undo", "快照", "还原", "回滚", "~恢复", "~撤销"},
 			Subject:  history.Clean, Like: []string{"file_write", "file_delete"},

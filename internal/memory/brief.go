@@ -1,0 +1,137 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"joey/internal/store"
+	"joey/internal/store/db"
+	"joey/internal/tool"
+)
+
+// The most that rides in a request, in bytes as they are sent.
+const (
+	ProfileBytes  = 1400
+	LogBytes      = 600
+	ReminderBytes = 800
+
+	longestLine   = 300
+	mostReminders = 4
+	// remindersSeen is how many matches are looked at, since some wait.
+	remindersSeen = 20
+)
+
+// Brief is text for a prompt, with the entries in it. Nothing in it waits for the owner.
+type Brief struct {
+	Text string
+	IDs  []string
+}
+
+// space is the bytes that are left for a brief.
+type space int
+
+// take reports whether a line fits, and then counts it. JSON's quotes stand in for its escaped line end.
+func (left *space) take(line string) bool {
+	size := space(len(tool.JSON(line)))
+	if size > *left {
+		return false
+	}
+	*left -= size
+	return true
+}
+
+func oneLine(text string, limit int) string {
+	return tool.Clip(strings.Join(strings.Fields(text), " "), limit)
+}
+
+// Profile is the newest lines of each note, within room. It leaves out what the conversation
+// knownTo has added, whose history holds that already, so that its prompt stays the same.
+func (s *Service) Profile(ctx context.Context, knownTo string, room int) (brief Brief, err error) {
+	const heading = "What you know of your owner:"
+	var rows [len(notes)][]db.NoteForPromptRow
+	var lines [len(notes)][]string
+	for n, note := range notes {
+		if rows[n], err = s.Store.Read.NoteForPrompt(ctx, db.NoteForPromptParams{Note: string(note), SessionID: knownTo}); err != nil {
+			return Brief{}, err
+		}
+	}
+	left := space(room - len(heading+"\\nUSER\\nFACT\\nJOURNAL"))
+	// The notes take turns, so that none crowds another out, and who the owner is counts most.
+	for len(rows[0])+len(rows[1])+len(rows[2]) > 0 {
+		for _, n := range []int{0, 1, 0, 2} {
+			if len(rows[n]) == 0 {
+				continue
+			}
+			row := rows[n][0]
+			if rows[n] = rows[n][1:]; notes[n] == Journal {
+				row.Text = row.Day + " " + row.Text
+			}
+			if line := "- " + oneLine(row.Text, longestLine); left.take(line) {
+				lines[n], brief.IDs = append(lines[n], line), append(brief.IDs, row.ID)
+			}
+		}
+	}
+	for n, note := range notes {
+		if slices.Reverse(lines[n]); len(lines[n]) > 0 {
+			brief.Text += "\n" + strings.ToUpper(string(note)) + "\n" + strings.Join(lines[n], "\n")
+		}
+	}
+	if brief.Text != "" {
+		brief.Text = heading + brief.Text
+	}
+	return brief, nil
+}
+
+// Today is the daily log within room: what matters, and then the latest.
+func (s *Service) Today(ctx context.Context, room int) (string, error) {
+	const heading, more = "Already done today:", "and %d more; see memory_summary"
+	now := s.Now()
+	day := now.Format(time.DateOnly)
+	calls, err := s.Store.Read.CountLogCalls(ctx, day)
+	left := space(room - len(heading+more) - len("\\n1000000"))
+	if err != nil || calls == 0 || left < 0 {
+		return "", err
+	}
+	rows, err := s.Store.Read.LogForPrompt(ctx, day)
+	rows = slices.DeleteFunc(rows, func(row db.DailyLog) bool { return !left.take(describeDeed(row).Line(now.Location())) })
+	slices.SortFunc(rows, func(a, b db.DailyLog) int { return int(a.Position - b.Position) })
+	lines := []string{heading}
+	for _, row := range rows {
+		lines, calls = append(lines, describeDeed(row).Line(now.Location())), calls-row.Times
+	}
+	if calls > 0 {
+		lines = append(lines, fmt.Sprintf(more, calls))
+	}
+	return strings.Join(lines, "\n"), err
+}
+
+// Reminders is the few entries that best match a message, within room, but for those that the conversation has.
+func (s *Service) Reminders(ctx context.Context, sessionID, message string, room int, has func(id, writtenBy string) bool) (brief Brief, err error) {
+	const heading = "From your memory, if it helps:"
+	matches, err := s.rank(ctx, sessionID, message, remindersSeen, messagePatience)
+	if err != nil {
+		return Brief{}, err
+	}
+	matches = slices.DeleteFunc(matches, func(match store.Ranked) bool { return match.Share == 0 })
+	// What the conversation has takes its place among the best, or talk of one subject would bring ever poorer matches.
+	rows, err := s.rowsOf(ctx, matches, mostReminders, func(row db.Memory) bool { return row.Waiting == 0 })
+	left := space(room - len(heading))
+	for _, row := range rows {
+		if has(row.ID, row.SessionID) {
+			continue
+		}
+		if len(row.Text) > longestLine {
+			row.Text, _ = store.Excerpt(message, row.Text)
+		}
+		if line := fmt.Sprintf("- %s (%s, id %s)", oneLine(row.Text, 2*longestLine), row.Day, row.ID); left.take(line) {
+			brief.Text, brief.IDs = brief.Text+"\n"+line, append(brief.IDs, row.ID)
+		}
+	}
+	if brief.Text != "" {
+		brief.Text = heading + brief.Text
+	}
+	return brief, err
+}
