@@ -1,5 +1,19 @@
 package app
 
-import "context"
+import (
+	"context"
 
-func (a *App) wireExport(_ context.Context, _ *wiring) error { return nil }
+	"joey/internal/event"
+	"joey/internal/export"
+)
+
+func (a *App) wireExport(_ context.Context, w *wiring) error {
+	w.Exports = &export.Service{
+		Store: a.store, Config: w.Config, Vault: w.vault, Skills: w.Skills, Redact: w.Redact, Scratch: w.device.Home.path("importing"),
+		Imported: func(ctx context.Context) {
+			w.OnSettings()
+			w.Events.Publish(ctx, event.Reset{})
+		},
+	}
+	return w.Exports.Recover()
+}

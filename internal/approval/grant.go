@@ -52,19 +52,21 @@ type Grant struct {
 // Grants returns the grants in force, newest first. Title gives a tool's name in words.
 func (g *Gate) Grants(ctx context.Context, title func(name string) string) ([]Grant, error) {
 	rows, err := g.options.Store.Read.ListGrants(ctx, time.Now().UnixMilli())
+	return g.describe(rows, title), err
+}
+
+func (g *Gate) describe(rows []db.Grant, title func(name string) string) []Grant {
 	grants, today := make([]Grant, len(rows)), g.today()
 	for i, row := range rows {
-		grant := Grant{ID: row.ID, PinsCode: row.CodeHash != "", CreatedAt: store.Time(row.CreatedAt), Terms: Terms{
-			Tool: row.Tool, Effect: Effect(row.Effect), Subject: tool.Visible(row.Subject), Pattern: Pattern(row.Pattern), SessionID: row.SessionID,
-			Limits: Limits{ExpiresAt: store.Time(row.ExpiresAt), DailyLimit: int(row.DailyLimit)},
-		}}
+		grant := Grant{ID: row.ID, PinsCode: row.CodeHash != "", CreatedAt: store.Time(row.CreatedAt), Terms: termsOf(row)}
+		grant.Subject = tool.Visible(row.Subject)
 		if row.UsedDay == today {
 			grant.UsedToday = int(row.Used)
 		}
 		grant.Text = grant.inWords(title(row.Tool))
 		grants[i] = grant
 	}
-	return grants, err
+	return grants
 }
 
 func (g Grant) inWords(title string) string {
@@ -88,24 +90,30 @@ func (terms Terms) reach() string {
 
 // Grant stores terms for a tool, in place of any with the same reach and effect.
 func (g *Gate) Grant(ctx context.Context, t *tool.Tool, terms Terms) (id string, err error) {
-	if err := terms.check(t); err != nil {
-		return "", err
-	}
 	if terms.Pattern == "" {
-		terms.Subject, err = subject(t, terms.Subject)
-	} else {
-		terms, err = terms.asRule(t)
-	}
-	if err != nil {
-		return "", err
-	}
-	if terms.Effect == Allow && t.Risk == tool.Danger {
-		if err := g.Confirm(ctx, "Always allow: "+t.Title+", "+tool.Visible(terms.reach())); err != nil {
+		if terms.Subject, err = subject(t, terms.Subject); err != nil {
 			return "", err
 		}
 	}
+	if terms, err = g.vet(ctx, t, terms); err != nil {
+		return "", err
+	}
 	id = store.NewID()
 	return id, g.options.Store.WriteSynced(ctx, grantChange(id, terms))
+}
+
+// vet tidies a rule, refuses terms that cannot be given, and takes any fingerprint that they need.
+func (g *Gate) vet(ctx context.Context, t *tool.Tool, terms Terms) (_ Terms, err error) {
+	if err := terms.check(t); err != nil {
+		return terms, err
+	}
+	if terms.Pattern != "" {
+		terms, err = terms.asRule(t)
+	}
+	if err == nil && terms.Effect == Allow && t.Risk == tool.Danger {
+		err = g.Confirm(ctx, "Always allow: "+t.Title+", "+tool.Visible(terms.reach()))
+	}
+	return terms, err
 }
 
 // subject keeps the owner from storing a deny that no call would ever match.

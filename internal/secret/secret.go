@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,15 +105,35 @@ func (v *Vault) Names(prefix string) []string {
 func (v *Vault) Set(ctx context.Context, name, value string) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.redactor.Learn(value)
-	err := v.store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error {
-		if value == "" {
-			return q.DeleteSecret(ctx, name)
-		}
-		return q.PutSecret(ctx, db.PutSecretParams{Name: name, Sealed: v.cipher.Seal(nil, nil, []byte(value), []byte(name))})
-	})
+	return v.put(ctx, map[string]string{name: value})
+}
+
+// Add stores, all or none, those of the secrets whose names are free, and counts them.
+func (v *Vault) Add(ctx context.Context, secrets map[string]string) (added int, _ error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	fresh := maps.Clone(secrets)
+	maps.DeleteFunc(fresh, func(name, _ string) bool { return v.values[name] != "" })
+	if len(fresh) == 0 {
+		return 0, nil
+	}
+	return len(fresh), v.put(ctx, fresh)
+}
+
+func (v *Vault) put(ctx context.Context, secrets map[string]string) error {
+	var changes []store.Change
+	for name, value := range secrets {
+		v.redactor.Learn(value)
+		changes = append(changes, func(ctx context.Context, q *db.Queries) error {
+			if value == "" {
+				return q.DeleteSecret(ctx, name)
+			}
+			return q.PutSecret(ctx, db.PutSecretParams{Name: name, Sealed: v.cipher.Seal(nil, nil, []byte(value), []byte(name))})
+		})
+	}
+	err := v.store.WriteSynced(ctx, changes...)
 	if err == nil {
-		v.values[name] = value
+		maps.Copy(v.values, secrets)
 	}
 	return err
 }

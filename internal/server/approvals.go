@@ -42,6 +42,13 @@ func (s *Server) approvalRoutes() {
 		grants, err := s.Gate.Grants(ctx, s.title)
 		return List[approval.Grant]{Items: grants}, err
 	})
+	route(s, "GET /api/grants/off", "List the imported allows that are still switched off", func(ctx context.Context, _ *nothing) (List[approval.Grant], error) {
+		grants, err := s.Gate.SwitchedOff(ctx, s.title)
+		return List[approval.Grant]{Items: grants}, err
+	})
+	command(s, "POST /api/grants/{id}/on", "Switch an imported allow on", func(ctx context.Context, in *ByID) error {
+		return s.Gate.SwitchOn(ctx, in.ID, s.Tools.Find)
+	})
 	route(s, "POST /api/grants", "Add a grant", func(ctx context.Context, in *withBody[approval.Terms]) (Created, error) {
 		t, err := s.Tools.Find(in.Body.Tool)
 		if err != nil {

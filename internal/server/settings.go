@@ -25,23 +25,28 @@ func (s *Server) settingsRoutes() {
 		return s.settings(), nil
 	})
 	route(s, "PATCH /api/settings", "Change the keys given, at once", func(ctx context.Context, in *settingsChange) (CurrentSettings, error) {
-		next := config.Settings{Permissions: s.Config.Get().Permissions}
-		_ = json.Unmarshal(in.RawBody, &next) // Update meets the same error.
-		if err := s.Gate.ConfirmChange(ctx, next.Permissions); err != nil {
-			return CurrentSettings{}, err
-		}
-		defer s.OnSettings()
-		err := s.Config.Update(ctx, func(settings *config.Settings) error {
-			settings.LLM.SwitchTo(in.Body.LLM.Provider)
-			if in.Body.LLM.Fallback != nil {
-				settings.LLM.Fallback = nil // Or each entry would keep what the one in its place had.
-			}
-			return json.Unmarshal(in.RawBody, settings)
-		})
+		err := s.changeSettings(ctx, in.RawBody)
 		return s.settings(), err
 	})
 	command(s, "DELETE /api/settings/key", "Forget the API key of the provider in use", func(ctx context.Context, _ *nothing) error {
 		return s.Config.ForgetKey(ctx, s.Config.Get().LLM.Endpoint)
+	})
+}
+
+// changeSettings sets the keys that a JSON object has.
+func (s *Server) changeSettings(ctx context.Context, patch []byte) error {
+	given := config.Settings{Permissions: s.Config.Get().Permissions}
+	_ = json.Unmarshal(patch, &given) // Update meets the same error.
+	if err := s.Gate.ConfirmChange(ctx, given.Permissions); err != nil {
+		return err
+	}
+	defer s.OnSettings()
+	return s.Config.Update(ctx, func(settings *config.Settings) error {
+		settings.LLM.SwitchTo(given.LLM.Provider)
+		if given.LLM.Fallback != nil {
+			settings.LLM.Fallback = nil // Or each entry would keep what the one in its place had.
+		}
+		return json.Unmarshal(patch, settings)
 	})
 }
 

@@ -42,8 +42,8 @@ func (q *Queries) AddGrant(ctx context.Context, arg AddGrantParams) error {
 }
 
 const commandRules = `-- name: CommandRules :many
-SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern FROM grants
-WHERE pattern <> '' AND session_id IN ('', CAST(?1 AS TEXT))
+SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern, switched_off FROM grants
+WHERE switched_off = 0 AND pattern <> '' AND session_id IN ('', CAST(?1 AS TEXT))
   AND (tool = ?2 OR effect <> 'allow')
   AND (expires_at = 0 OR expires_at > ?3)
 ORDER BY daily_limit > 0, id
@@ -77,6 +77,7 @@ func (q *Queries) CommandRules(ctx context.Context, arg CommandRulesParams) ([]G
 			&i.Used,
 			&i.CreatedAt,
 			&i.Pattern,
+			&i.SwitchedOff,
 		); err != nil {
 			return nil, err
 		}
@@ -154,7 +155,7 @@ func (q *Queries) LimitGrant(ctx context.Context, arg LimitGrantParams) (int64, 
 }
 
 const listGrants = `-- name: ListGrants :many
-SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern FROM grants WHERE expires_at = 0 OR expires_at > ?1 ORDER BY id DESC
+SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern, switched_off FROM grants WHERE switched_off = 0 AND (expires_at = 0 OR expires_at > ?1) ORDER BY id DESC
 `
 
 func (q *Queries) ListGrants(ctx context.Context, now int64) ([]Grant, error) {
@@ -179,6 +180,48 @@ func (q *Queries) ListGrants(ctx context.Context, now int64) ([]Grant, error) {
 			&i.Used,
 			&i.CreatedAt,
 			&i.Pattern,
+			&i.SwitchedOff,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listSwitchedOffGrants = `-- name: ListSwitchedOffGrants :many
+SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern, switched_off FROM grants WHERE switched_off = 1 AND (expires_at = 0 OR expires_at > ?1) ORDER BY id DESC
+`
+
+func (q *Queries) ListSwitchedOffGrants(ctx context.Context, now int64) ([]Grant, error) {
+	rows, err := q.db.QueryContext(ctx, listSwitchedOffGrants, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Grant
+	for rows.Next() {
+		var i Grant
+		if err := rows.Scan(
+			&i.ID,
+			&i.Tool,
+			&i.SessionID,
+			&i.Subject,
+			&i.CodeHash,
+			&i.Effect,
+			&i.ExpiresAt,
+			&i.DailyLimit,
+			&i.UsedDay,
+			&i.Used,
+			&i.CreatedAt,
+			&i.Pattern,
+			&i.SwitchedOff,
 		); err != nil {
 			return nil, err
 		}
@@ -194,8 +237,8 @@ func (q *Queries) ListGrants(ctx context.Context, now int64) ([]Grant, error) {
 }
 
 const matchingGrants = `-- name: MatchingGrants :many
-SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern FROM grants
-WHERE tool = ?1 AND pattern = '' AND session_id IN ('', CAST(?2 AS TEXT))
+SELECT id, tool, session_id, subject, code_hash, effect, expires_at, daily_limit, used_day, used, created_at, pattern, switched_off FROM grants
+WHERE tool = ?1 AND switched_off = 0 AND pattern = '' AND session_id IN ('', CAST(?2 AS TEXT))
   AND (subject IN ('', CAST(?3 AS TEXT)) OR effect <> 'allow')
   AND (expires_at = 0 OR expires_at > ?4)
 `
@@ -234,6 +277,7 @@ func (q *Queries) MatchingGrants(ctx context.Context, arg MatchingGrantsParams) 
 			&i.Used,
 			&i.CreatedAt,
 			&i.Pattern,
+			&i.SwitchedOff,
 		); err != nil {
 			return nil, err
 		}
