@@ -1,4 +1,4 @@
-import { Brain, CircleCheck, Info, Pencil } from "lucide-preact";
+import { CircleCheck, Info, Lightbulb, Pencil } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useContext, useMemo, useRef } from "preact/hooks";
 import { Explanation, Failure } from "../../ui/async";
@@ -9,6 +9,7 @@ import { UndoOrWhyNot } from "../../ui/results/changes";
 import { type ToolCall, ToolCard } from "../../ui/ToolCard";
 import { Attached } from "./attach/Attached";
 import { Footer } from "./Footer";
+import { Recalled } from "./Recalled";
 import type { Redo } from "./Resend";
 import type { Part, Turn } from "./turns";
 import { changingCalls, UndoingOf } from "./undoing";
@@ -32,7 +33,7 @@ function PartView({ part, streaming }: { part: Part; streaming: boolean }) {
       return (
         <details class="thinking" open={streaming}>
           <summary>
-            <Brain />
+            <Lightbulb />
             {streaming ? t("Thinking…") : t("Reasoning")}
           </summary>
           <p>{part.text}</p>
@@ -105,6 +106,7 @@ function Whole({ turn, hidden, children, steps, onRedo }: Props) {
   return (
     <article class="turn" aria-busy={running}>
       <Prompt turn={turn} onEdit={() => onRedo({ turn, edit: true })} />
+      {turn.recalled && <Recalled ids={turn.recalled} />}
       {turn.parts.map(
         (part, index) => !onCard(part) && <PartView key={index} part={part} streaming={running && part === last} />,
       )}

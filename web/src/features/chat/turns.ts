@@ -15,6 +15,8 @@ export interface Turn {
   /** Absent where a page of messages starts in the middle of a turn. */
   prompt?: string;
   attachments?: string[];
+  /** The memories that rode with its message. */
+  recalled?: string[];
   /** That of its first message, where the turn came from the store. */
   messageId?: string;
   state: "queued" | "running" | "done";
@@ -52,6 +54,7 @@ export function fromMessages(messages: Schemas["Message"][]): Turn[] {
     if (message.role === "user") {
       turn.prompt ??= message.text;
       turn.attachments ??= message.attachments;
+      turn.recalled ??= message.recalled;
       continue;
     }
     if (message.reasoning) turn.parts.push({ kind: "thinking", text: message.reasoning });
@@ -80,6 +83,8 @@ function advance(turn: Turn, event: Event): Turn {
       return { ...turn, state: "queued" };
     case "started":
       return { ...turn, state: "running" };
+    case "recalled":
+      return { ...turn, recalled: event.ids };
     case "status":
       return { ...turn, status: event };
     case "answered":

@@ -1,16 +1,15 @@
-import { ChartColumn, EyeOff, Stethoscope, Wallet } from "lucide-preact";
+import { ChartColumn } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { api, body, type Schemas } from "../../api/client";
 import { onEvent } from "../../api/events";
 import { Loaded, useLoad } from "../../ui/async";
-import { useBill } from "../../ui/bill";
-import { Empty, LinkRow, Screen, Section } from "../../ui/controls";
+import { Empty, Screen, Section } from "../../ui/controls";
 import { bytes, count, duration } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { lazy } from "../../ui/lazy";
-import { cost } from "../../ui/money";
 import { route } from "../../ui/route";
 import { ToolIcon, toolTitle } from "../../ui/tools";
+import { Links } from "./Links";
 import { Tiles } from "./Tiles";
 import "./hub.css";
 
@@ -53,21 +52,11 @@ function Usage({ stats, tools }: { stats: Stats; tools: Schemas["Tool"][] }) {
 }
 
 function Overview() {
-  const today = useBill(1).data?.days[0];
   const load = useLoad(() => Promise.all([body(api.GET("/api/stats")), body(api.GET("/api/tools"))]));
   useEffect(() => onEvent(({ type }) => type === "done" && load.reload()), []);
   return (
     <Screen title={t("Hub")}>
-      <nav class="group" aria-label={t("Hub")}>
-        <LinkRow
-          href="#/hub/cost"
-          icon={Wallet}
-          title={t("Cost")}
-          hint={today ? t("Today: {amount}", { amount: cost(today) }) : t("Dollars and tokens")}
-        />
-        <LinkRow href="#/hub/doctor" icon={Stethoscope} title={t("Doctor")} hint={t("What works, and what to fix")} />
-        <LinkRow href="#/hub/privacy" icon={EyeOff} title={t("Privacy")} hint={t("What went to which provider")} />
-      </nav>
+      <Links />
       <Loaded from={load}>
         {([stats, tools]) => (
           <>
@@ -79,7 +68,7 @@ function Overview() {
             <Section title={t("Joey on this device")}>
               <Tiles
                 tiles={[
-                  [t("Memory"), bytes(stats.memory_bytes)],
+                  [t("RAM"), bytes(stats.memory_bytes)],
                   [t("Database"), bytes(stats.database_bytes)],
                   [t("Running for"), duration(stats.uptime_seconds * 1000)],
                   [t("Version"), stats.version],

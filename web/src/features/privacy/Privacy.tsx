@@ -4,6 +4,7 @@ import { Loaded, useLoad, usePages } from "../../ui/async";
 import { Empty, Screen, Section, ShowMore } from "../../ui/controls";
 import { count, moment } from "../../ui/format";
 import { t, translated } from "../../ui/i18n";
+import { ROUTES_LINK } from "../../ui/memory";
 import { ToolIcon } from "../../ui/tools";
 
 /** A tool that reads each kind of data, for its icon. */
@@ -13,8 +14,10 @@ const readers: Record<string, string> = {
   "call log": "call",
   clipboard: "clipboard",
   contacts: "contacts",
+  documents: "kb",
   "installed apps": "android_list_apps",
   location: "location",
+  memories: "memory",
   "mobile network": "telephony",
   "network names": "wifi",
   notifications: "notify",
@@ -63,9 +66,13 @@ function Log() {
         {({ items }) => (
           <div class="group">
             {items.map(({ session_id, title, kind, provider, first_at, last_at }) => (
-              <a key={`${session_id} ${kind} ${provider}`} class="row" href={`#/chat/${session_id}`}>
+              <a
+                key={`${session_id} ${kind} ${provider}`}
+                class="row"
+                href={session_id ? `#/chat/${session_id}` : ROUTES_LINK}
+              >
                 <span class="grow">
-                  <span class="one-line">{title}</span>
+                  <span class="one-line">{session_id ? title : t("In the background, for embeddings")}</span>
                   <small>{t("{kind} to {provider}", { kind: kindName(kind), provider })}</small>
                   <small>{[...new Set([moment(first_at), moment(last_at)])].join(" – ")}</small>
                 </span>

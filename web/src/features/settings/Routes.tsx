@@ -24,7 +24,12 @@ const routes: [route: Route, title: Phrase, purpose: Phrase, without: Phrase][] 
     "Looks at pictures for a model that cannot.",
     "Without it, pictures work only with a model that sees.",
   ],
-  ["embedding", "Embeddings", "Turns text into vectors, to compare meanings.", "Nothing in Joey needs it yet."],
+  [
+    "embedding",
+    "Embeddings",
+    "Finds memories by their meaning. Your memories, and each message that you send, go to this provider.",
+    "Without it, memories are found by their words, on the phone.",
+  ],
   ["speech", "Speech to text", "Turns a recording into text.", "Without it, no recording is sent to a model."],
 ];
 

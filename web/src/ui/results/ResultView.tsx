@@ -37,6 +37,9 @@ export const foldedAway = new Set([
   "project_delete",
   "todo_write",
   "todo_clear",
+  "memory_forget",
+  "kb_delete",
+  "read_skill",
 ]);
 
 const OutcomeAlone = ({ outcome }: { outcome: string }) => <Outcome words={outcome} />;

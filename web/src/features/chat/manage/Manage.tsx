@@ -2,6 +2,7 @@ import { Download, type LucideIcon, Pin, PinOff, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, byId, type Schemas } from "../../../api/client";
 import { Failure, useAction } from "../../../ui/async";
+import { Confirm } from "../../../ui/Confirm";
 import { Field, Form, Sheet } from "../../../ui/controls";
 import { count } from "../../../ui/format";
 import { type Phrase, t } from "../../../ui/i18n";
@@ -54,19 +55,11 @@ export function Manage({ session, spent, onClose }: Props) {
               "Its messages go for good, and any work in hand is stopped. What was done stays done, and stays in the audit log.",
             )}
           </p>
-          <div class="pair">
-            <button type="button" class="button" onClick={() => setDeleting(false)}>
-              {t("Cancel")}
-            </button>
-            <button
-              type="button"
-              class="button primary destroy"
-              disabled={action.busy}
-              onClick={() => finish(() => remove(session.id))}
-            >
-              {t("Delete")}
-            </button>
-          </div>
+          <Confirm
+            busy={action.busy}
+            onCancel={() => setDeleting(false)}
+            onConfirm={() => finish(() => remove(session.id))}
+          />
         </>
       ) : (
         <>

@@ -7,6 +7,7 @@ import { Empty, IconButton, ShowMore } from "../../../ui/controls";
 import { moment } from "../../../ui/format";
 import { t } from "../../../ui/i18n";
 import { SearchBox } from "../../../ui/SearchBox";
+import { useSettled } from "../../../ui/typing";
 import { Hits } from "./Hits";
 import { Manage } from "./Manage";
 import "./manage.css";
@@ -61,15 +62,9 @@ function Sessions({ current, onPick }: Props) {
   );
 }
 
-const TYPING_MS = 200;
-
 export function SessionList(props: Props) {
   const [typed, setTyped] = useState("");
-  const [query, setQuery] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setQuery(typed.trim()), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const query = useSettled(typed.trim());
   return (
     <nav class="menu sessions" aria-label={t("Conversations")}>
       <SearchBox label={t("Search all conversations")} value={typed} maxLength={500} onInput={setTyped} />
