@@ -73,7 +73,7 @@ func root() *cobra.Command {
 	}
 	g := &globals{}
 	command.PersistentFlags().BoolVar(&g.mock, "mock", false, "use a scripted model, a simulated phone and a data folder of their own")
-	command.AddCommand(serveCommand(g), askCommand(g), openCommand(g), tokenCommand(g))
+	command.AddCommand(serveCommand(g), askCommand(g), openCommand(g), tokenCommand(g), backupCommand(g), restoreCommand(g))
 	command.AddCommand(doctorCommand(g), serviceCommand(g), shareCommand(g), tapCommand(g), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",

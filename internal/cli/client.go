@@ -17,6 +17,8 @@ import (
 	"joey/internal/tool"
 )
 
+const origin = "http://joey"
+
 // client calls the daemon through the socket in its data folder, which no other app can reach.
 type client struct {
 	home app.Home
@@ -48,10 +50,14 @@ func (c *client) open(ctx context.Context, pattern string, body any) (io.ReadClo
 	if body != nil {
 		content = tool.JSON(body)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, "http://joey"+path, bytes.NewReader(content))
+	request, err := http.NewRequestWithContext(ctx, method, origin+path, bytes.NewReader(content))
 	if err != nil {
 		return nil, err
 	}
+	return c.send(request)
+}
+
+func (c *client) send(request *http.Request) (io.ReadCloser, error) {
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, err
