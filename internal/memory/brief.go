@@ -14,9 +14,9 @@ import (
 
 // The most that rides in a request, in bytes as they are sent.
 const (
-	ProfileBytes  = 1400
-	LogBytes      = 600
-	ReminderBytes = 800
+	ProfileBytes  = 1300
+	LogBytes      = 500
+	ReminderBytes = 700
 
 	longestLine   = 300
 	mostReminders = 4

@@ -51,7 +51,7 @@ func (d Deed) Line(zone *time.Location) string {
 // Log returns the change that puts a finished call in the daily log, if it did something or may have.
 func (s *Service) Log(record tool.Record, called *tool.Tool) []store.Change {
 	status := record.Result.Status
-	if called == nil || called.Quiet || called.ReadOnly && called.Risk == tool.Safe || status != tool.OK && status != tool.Unknown {
+	if called == nil || called.Quiet || called.ReadOnly || status != tool.OK && status != tool.Unknown {
 		return nil
 	}
 	text := oneLine(s.Redact(record.Summary), longestLine)

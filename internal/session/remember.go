@@ -18,7 +18,7 @@ const (
 	// CorrectName is the tool that is offered along with any memory.
 	CorrectName = "memory_correct"
 	skillReader = "read_skill"
-	skillBytes  = 1000
+	skillBytes  = 900
 	allBriefs   = memory.ProfileBytes + memory.LogBytes + memory.ReminderBytes + skillBytes
 )
 
