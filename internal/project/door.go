@@ -63,6 +63,14 @@ func (l *lock) pass(host string, r *http.Request) string {
 
 type connKey struct{}
 
+// cutOff shuts the socket down first, since Close alone lets a file go on for as long as its reader keeps up.
+func cutOff(conn net.Conn) {
+	if socket, ok := conn.(*net.TCPConn); ok {
+		_ = socket.CloseWrite()
+	}
+	_ = conn.Close()
+}
+
 func withConn(ctx context.Context, conn net.Conn) context.Context {
 	return context.WithValue(ctx, connKey{}, conn)
 }
@@ -98,7 +106,7 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, next.String(), http.StatusTemporaryRedirect)
 	case linked, same(inHeader, lock.key), slices.ContainsFunc(inCookies, isPass) && !fromOtherOrigin(r):
 		conn := r.Context().Value(connKey{}).(net.Conn)
-		defer context.AfterFunc(lock.life, func() { _ = conn.Close() })()
+		defer context.AfterFunc(lock.life, func() { cutOff(conn) })()
 		d.inside.ServeHTTP(w, r)
 	default:
 		refuse(w, http.StatusUnauthorized, errNoKey)
