@@ -10,18 +10,12 @@ import (
 
 const maxQueryLength = 500
 
-// Query is the phrases that a text must all hold.
-type Query []phrase
+// query is the phrases that a text must all hold.
+type query []phrase
 
-type phrase struct {
-	words []string
-	// open is set where the last word may go on.
-	open bool
-}
-
-// ParseQuery reads what a person typed. Quotes make a phrase, and the last word may be unfinished.
+// parseQuery reads what a person typed. Quotes make a phrase, and the last word may be unfinished.
 // Words that touch, as in Chinese or "e-mail", are a phrase too. Nothing else has a meaning.
-func ParseQuery(typed string) (Query, error) {
+func parseQuery(typed string) (query, error) {
 	if utf8.RuneCountInString(typed) > maxQueryLength {
 		return nil, &fault.Error{
 			Kind:    fault.Invalid,
@@ -30,57 +24,53 @@ func ParseQuery(typed string) (Query, error) {
 			Fix:     "Search for a few of the words.",
 		}
 	}
-	parts := strings.Split(strings.Map(plainQuote, typed), `"`)
-	var query Query
+	parts := cutAtQuotes(typed)
+	var q query
 	var open bool
 	for n, part := range parts {
 		quoted := n%2 == 1
 		words := split(part)
-		for i, w := range words {
-			if i == 0 || !quoted && !joins(part[min(words[i-1].end, w.start):w.start]) {
-				query = append(query, phrase{})
+		from := 0
+		for i := range words {
+			if i+1 < len(words) && (quoted || joins(gapAfter(part, words, i))) {
+				continue
 			}
-			last := &query[len(query)-1]
-			last.words = append(last.words, w.folded)
-			open = !quoted || n == len(parts)-1
+			if run := words[from : i+1]; quoted {
+				q = append(q, exactly(run))
+			} else {
+				q = append(q, anyForm(run))
+			}
+			from, open = i+1, !quoted || n == len(parts)-1
 		}
 	}
 	if open {
-		query[len(query)-1].open = true
+		q[len(q)-1].open = true
 	}
-	return query, nil
+	return q, nil
 }
 
-func plainQuote(r rune) rune {
-	if strings.ContainsRune("“”„«»「」＂", r) {
-		return '"'
-	}
-	return r
+// cutAtQuotes returns what is outside and what is inside quotes, in turn.
+func cutAtQuotes(typed string) []string {
+	return strings.Split(strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && strings.ContainsRune("“”„«»「」＂", r) {
+			return '"'
+		}
+		return r
+	}, typed), `"`)
+}
+
+// gapAfter is the text between a word and the next, which are sometimes parts of one character.
+func gapAfter(text string, words []word, i int) string {
+	return text[min(words[i].end, words[i+1].start):words[i+1].start]
 }
 
 func joins(gap string) bool { return strings.Trim(gap, "'’-.@:/_") == "" }
 
-// Match is the query in FTS5's syntax, which has no form for an empty one. A word never holds a quote.
-func (q Query) Match() string {
+// match is the query in FTS5's syntax, which has no form for an empty one.
+func (q query) match(each func(phrase) string) string {
 	phrases := make([]string, len(q))
 	for i, p := range q {
-		phrases[i] = `"` + strings.Join(p.words, " ") + `"`
-		if p.open {
-			phrases[i] += "*"
-		}
+		phrases[i] = "(" + each(p) + ")"
 	}
-	return strings.Join(phrases, " ")
-}
-
-func (p phrase) begins(words []word) bool {
-	if len(words) < len(p.words) {
-		return false
-	}
-	for i, wanted := range p.words {
-		unfinished := p.open && i == len(p.words)-1
-		if words[i].folded != wanted && (!unfinished || !strings.HasPrefix(words[i].folded, wanted)) {
-			return false
-		}
-	}
-	return true
+	return strings.Join(phrases, " AND ")
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -78,19 +77,30 @@ func number(t failer, s *Store, query string) (n int) {
 	return n
 }
 
-// blocksWith skips the first letter, since FTS5 stores a word without the start that it shares with the one before.
-func blocksWith(t failer, s *Store, word string) int {
-	t.Helper()
-	return number(t, s, "SELECT count(*) FROM message_index_data WHERE instr(block, CAST('"+word[1:]+"' AS BLOB))")
-}
-
 func TestSearchReadsWhatPeopleType(t *testing.T) {
 	s := open(t, t.TempDir())
 	for _, row := range []struct{ claim, text, query, want string }{
 		{"words match in any order", "Call the dentist on Tuesday", "tuesday dentist", "Call the [dentist] on [Tuesday]"},
 		{"all words must match", "Call the dentist", "dentist plumber", ""},
 		{"the last word is a prefix", "Call the dentist", "call dent", "[Call] the [dentist]"},
-		{"the others are whole", "Call the dentist", "dent call", ""},
+		{"another may be the start of a word", "Call the dentist", "dent call", "[Call] the [dentist]"},
+		{"but not by two letters", "Call the dentist", "de call", ""},
+		{"a word finds its other forms", "She paints doors", "painting door", "She [paints] [doors]"},
+		{"and the irregular ones", "The children went and bought mice", "buy mouse child going", "The [children] [went] and [bought] [mice]"},
+		{"an irregular one finds the rest", "We go swimming", "swam went", "We [go] [swimming]"},
+		{"an unfinished word may be longer than its stem", "running happily", "runni", "[running] happily"},
+		{"a quoted word is as typed", "doors", `"door"`, ""},
+		{"a quoted phrase has no stems", "running shoes", `"running shoes"`, "[running shoes]"},
+		{"a phrase ends with the text", "red doors", `"doors door"`, ""},
+		{"the end of a compound", "a new smartphone", "phones", "a new [smartphone]"},
+		{"a German one", "Krankenversicherung zahlen", "Versicherung zahlen", "[Krankenversicherung] [zahlen]"},
+		{"the inside of one", "Krankenversicherungskarte", "versicherung", "[Krankenversicherungskarte]"},
+		{"but not after a letter or two", "the flight", "light", ""},
+		{"nor in quotes", "smartphone", `"phone"`, ""},
+		{"a hyphen may be left out", "the Wi-Fi is down", "wifi down", "the [Wi-Fi] is [down]"},
+		{"or put in", "check email", "e-mail check", "[check] [email]"},
+		{"stop words are words", "tickets for The Who", "the who", "tickets for [The] [Who]"},
+		{"a Japanese long vowel", "コーヒーmilk", "milk コーヒー", "[コーヒーmilk]"},
 		{"quotes make a phrase", "red door, door red", `"red door"`, "[red door], door red"},
 		{"a phrase keeps its order", "the door is red", `"red door"`, ""},
 		{"a keyboard's curly quotes count", "the door is red", "“red door”", ""},
@@ -151,7 +161,7 @@ func TestSearchFindsOnlyWhatWasSaid(t *testing.T) {
 
 func TestSearchPages(t *testing.T) {
 	s := open(t, t.TempDir())
-	const total = 2*batchMessages + 22
+	const total = 2*batchEntries + 22
 	for range total {
 		say(t, s, "a", "user", "again")
 	}
@@ -178,6 +188,29 @@ func TestSearchPages(t *testing.T) {
 	faulttest.Want(t, err, "search_too_long", "500")
 }
 
+func TestPartsOfWordsComeAfterWholeOnesOnEveryPage(t *testing.T) {
+	s := open(t, t.TempDir())
+	for _, text := range []string{"phone", "smartphone", "phones", "earphones", "phone smartphone", "telephone"} {
+		say(t, s, "a", "user", text)
+	}
+	for limit := 1; limit <= 7; limit++ {
+		var got []int64
+		for cursor := ""; cursor != "" || got == nil; {
+			hits, next, err := s.SearchMessages(t.Context(), "phone", cursor, limit)
+			if err != nil || len(hits) == 0 {
+				t.Fatalf("after %q came nothing (%v)", cursor, err)
+			}
+			for _, hit := range hits {
+				got = append(got, hit.MessageID)
+			}
+			cursor = next
+		}
+		if want := []int64{5, 3, 1, 6, 4, 2}; !slices.Equal(got, want) {
+			t.Errorf("pages of %d gave %v, want %v", limit, got, want)
+		}
+	}
+}
+
 func TestSnippetShowsWhereMostWordsAre(t *testing.T) {
 	filler := strings.Repeat("filler ", 60)
 	for _, row := range []struct{ text, query, want string }{
@@ -192,132 +225,12 @@ func TestSnippetShowsWhereMostWordsAre(t *testing.T) {
 		},
 		{strings.Repeat("k", 300), "k", "[" + strings.Repeat("k", 160) + "]…"},
 	} {
-		query, err := ParseQuery(row.query)
+		query, err := parseQuery(row.query)
 		faulttest.OK(t, err)
-		if got := bracketed(query.Snippet(row.text)); got != row.want {
+		if got := bracketed(query.snippet(row.text)); got != row.want {
 			t.Errorf("the snippet for %q is\n%q, want\n%q", row.query, got, row.want)
 		}
 	}
-}
-
-func TestIndexingIsBoundedAndWritesOnlyWhenBehind(t *testing.T) {
-	s := open(t, t.TempDir())
-	wantNoWrite := func(ctx context.Context, want error) {
-		t.Helper()
-		changes, size := number(t, s, "SELECT total_changes()"), s.Size()
-		if err := s.IndexMessages(ctx); !errors.Is(err, want) || number(t, s, "SELECT total_changes()") != changes || s.Size() != size {
-			t.Errorf("IndexMessages wrote, or gave %v and not %v", err, want)
-		}
-	}
-	wantNoWrite(t.Context(), nil)
-	say(t, s, "a", "user", strings.Repeat("long ", batchBytes/4))
-	for range 2 * batchMessages {
-		say(t, s, "a", "tool", "short")
-	}
-	stopped, stop := context.WithCancel(t.Context())
-	stop()
-	wantNoWrite(stopped, context.Canceled)
-	for _, want := range []int{1, 1 + batchMessages} {
-		faulttest.OK(t, s.Write(t.Context(), s.indexBatch))
-		if got := number(t, s, "SELECT through FROM message_index_state"); got != want {
-			t.Errorf("a batch ended at message %d, want %d", got, want)
-		}
-	}
-	faulttest.OK(t, s.IndexMessages(t.Context()))
-	wantNoWrite(t.Context(), nil)
-}
-
-func TestDeletedWordsLeaveTheIndex(t *testing.T) {
-	s := open(t, t.TempDir())
-	var kept []string
-	for i := range 30_000 {
-		kept = append(kept, fmt.Sprintf("%dkept", i))
-	}
-	say(t, s, "kept", "user", strings.Join(kept, " "))
-	for _, messages := range []int{1, 3 * maxErasures, maxErasures - 1} {
-		for i := range messages {
-			say(t, s, "gone", "user", fmt.Sprintf("%dxylophone", i))
-		}
-		faulttest.OK(t, s.IndexMessages(t.Context()))
-		before := blocksWith(t, s, "xylophone")
-		exec(t, s, "DELETE FROM sessions WHERE id = 'gone'")
-		if findable := number(t, s, fmt.Sprintf("SELECT count(*) FROM message_index('%dxylophone')", messages-1)); findable != 0 {
-			t.Errorf("the last of %d deleted messages is still findable", messages)
-		}
-		if messages > maxErasures {
-			faulttest.OK(t, s.IndexMessages(t.Context()))
-		}
-		if after := blocksWith(t, s, "xylophone"); before == 0 || after != 0 {
-			t.Errorf("the words of %d deleted messages were in %d blocks, and are in %d", messages, before, after)
-		}
-		if hits := search(t, s, "29999kept"); len(hits) != 1 {
-			t.Errorf("the message that was kept has %d hits", len(hits))
-		}
-	}
-}
-
-func TestALargeDeletionThatFailsChangesNothing(t *testing.T) {
-	s := open(t, t.TempDir())
-	say(t, s, "small", "user", "xylophone")
-	for range 2 * maxErasures {
-		say(t, s, "large", "user", "piano")
-	}
-	faulttest.OK(t, s.IndexMessages(t.Context()))
-	for _, statement := range []string{"BEGIN", "DELETE FROM sessions WHERE id = 'large'", "ROLLBACK", "DELETE FROM sessions WHERE id = 'small'"} {
-		exec(t, s, statement)
-	}
-	if hits, left := search(t, s, "piano"), blocksWith(t, s, "xylophone"); len(hits) != 2*maxErasures || left != 0 {
-		t.Errorf("%d messages are found, and a deleted word is in %d blocks", len(hits), left)
-	}
-}
-
-func TestNewSplittingRulesRebuildTheIndex(t *testing.T) {
-	s := open(t, t.TempDir())
-	say(t, s, "a", "user", "piano")
-	exec(t, s, "INSERT INTO message_index (rowid, words) VALUES (1, 'stale')")
-	exec(t, s, "UPDATE message_index_state SET through = 1, splitter = 'older'")
-	wantFound(t, s, "stale")
-	wantFound(t, s, "piano", "[piano]")
-}
-
-func TestIndexFollowsAnyMixOfChanges(t *testing.T) {
-	s := open(t, t.TempDir())
-	vocabulary := []string{"piano", "drum", "牙医"}
-	proptest.Check(t, func(t *rapid.T) {
-		exec(t, s, "DELETE FROM sessions")
-		session, word := rapid.SampledFrom([]string{"a", "b"}), rapid.SampledFrom(vocabulary)
-		for range 25 {
-			switch rapid.IntRange(0, 8).Draw(t, "step") {
-			case 0:
-				exec(t, s, "DELETE FROM sessions WHERE id = ?", session.Draw(t, "session"))
-			case 1:
-				exec(t, s, "DELETE FROM messages WHERE session_id = ? AND id >= ?", session.Draw(t, "session"), rapid.IntRange(1, 6).Draw(t, "from"))
-			case 2:
-				exec(t, s, "UPDATE messages SET body = json_set(body, '$.text', ?) WHERE id = 2", word.Draw(t, "word"))
-			case 3:
-				search(t, s, "piano")
-			case 4:
-				search(t, s, "piano")
-				exec(t, s, "UPDATE message_index_state SET erasures = 1")
-			default:
-				say(t, s, session.Draw(t, "session"), "user", word.Draw(t, "word"))
-			}
-		}
-		for _, word := range vocabulary {
-			hits := search(t, s, word)
-			want := number(t, s, "SELECT count(*) FROM messages WHERE body ->> 'text' = '"+word+"'")
-			indexed := number(t, s, `SELECT count(*) FROM message_index('"`+IndexWords(word)+`"')`)
-			if len(hits) != want || indexed != want || slices.ContainsFunc(hits, func(h Hit) bool { return h.Snippet != word }) {
-				t.Fatalf("%d messages say %q, but the index has %d and the search found %+v", want, word, indexed, hits)
-			}
-		}
-		exec(t, s, "INSERT INTO message_index (message_index) VALUES ('integrity-check')")
-		exec(t, s, "DELETE FROM sessions")
-		search(t, s, "piano")
-		if blocksWith(t, s, "piano") != 0 {
-			t.Fatal("a deleted word is still in the index")
-		}
-	})
 }
 
 func TestAnyTextIsFoundByItself(t *testing.T) {
@@ -327,13 +240,39 @@ func TestAnyTextIsFoundByItself(t *testing.T) {
 		text := rapid.StringN(0, 300, -1).Draw(t, "text")
 		say(t, s, "a", "user", text)
 		hits := search(t, s, text)
-		if found := len(hits) == 1 && len(hits[0].Marks) > 0; found != (IndexWords(text) != "") {
+		if found := len(hits) == 1 && len(hits[0].Marks) > 0; found != (len(split(text)) > 0) {
 			t.Fatalf("found %+v", hits)
 		}
 		for _, hit := range hits {
 			if !utf8.ValidString(hit.Snippet) || utf8.RuneCountInString(bracketed(hit.Snippet, hit.Marks)) > snippetLength+2+2*len(hit.Marks) {
 				t.Fatalf("the snippet is %q", hit.Snippet)
 			}
+		}
+	})
+}
+
+func TestTheIndexAndTheMarksAgree(t *testing.T) {
+	s := open(t, t.TempDir())
+	pieces := strings.Fields("run ran phone smart y i e s es ed ing ly ble bility ation al ize ness sky die 7 é 牙 医 -")
+	word := rapid.Custom(func(t *rapid.T) string {
+		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 4).Draw(t, "pieces"), "")
+	})
+	proptest.Check(t, func(t *rapid.T) {
+		exec(t, s, "DELETE FROM sessions")
+		texts := rapid.SliceOfN(word, 20, 20).Draw(t, "texts")
+		for _, text := range texts {
+			say(t, s, "a", "user", text)
+		}
+		typed := word.Draw(t, "query")
+		wanted, _ := parseQuery(typed)
+		var marked int
+		for _, text := range texts {
+			if _, marks := wanted.snippet(text); len(marks) > 0 {
+				marked++
+			}
+		}
+		if hits := search(t, s, typed); len(hits) != marked || slices.ContainsFunc(hits, func(h Hit) bool { return h.Marks == nil }) {
+			t.Fatalf("%d texts get marks, and the search found %+v", marked, hits)
 		}
 	})
 }

@@ -18,15 +18,24 @@ const (
 // match is the bytes of a text that one of a query's phrases found.
 type match struct{ start, end, phrase int }
 
-// Snippet returns one line from where text has most of the query, and the matches in it, in UTF-16 units.
-func (q Query) Snippet(text string) (snippet string, marks [][2]int) {
+// Excerpt returns one line of text from around what Rank finds there for a question, and the matches in it, in UTF-16 units.
+func Excerpt(question, text string) (snippet string, marks [][2]int) {
+	var wanted query
+	for _, t := range parseQuestion(question).terms {
+		wanted = append(wanted, t.phrase)
+	}
+	return wanted.snippet(text)
+}
+
+// snippet returns one line from where text has most of the query, and the matches in it, in UTF-16 units.
+func (q query) snippet(text string) (snippet string, marks [][2]int) {
 	text = strings.Join(strings.Fields(text), " ")
 	words := split(text)
 	var matches []match
 	for i := range words {
 		for n, p := range q {
-			if p.begins(words[i:]) {
-				matches = append(matches, match{words[i].start, words[i+len(p.words)-1].end, n})
+			if how, length := p.fit(words[i:]); how != unfit {
+				matches = append(matches, match{words[i].start, words[i+length-1].end, n})
 			}
 		}
 	}

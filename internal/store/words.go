@@ -1,15 +1,11 @@
 package store
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
-
-// splitter must change whenever the words of some text do. The index is then built again.
-const splitter = "1 " + unicode.Version + " " + norm.Version
 
 // maxWordBytes keeps pasted keys and encoded data from swelling the index.
 const maxWordBytes = 64
@@ -18,30 +14,37 @@ const maxWordBytes = 64
 type word struct {
 	folded     string
 	start, end int
-}
-
-// IndexWords returns what to put in an FTS5 table with the ascii tokenizer, for a Query to find text.
-func IndexWords(text string) string {
-	var joined strings.Builder
-	for _, w := range split(text) {
-		joined.WriteString(w.folded)
-		joined.WriteByte(' ')
-	}
-	return joined.String()
+	// single is a character of a script without spaces.
+	single bool
+	// paired is set where it may make one word with the next: in such a script, or across a hyphen.
+	paired bool
 }
 
 // split returns the words of text. In scripts without spaces, such as Chinese, each character is one.
 func split(text string) []word {
-	var words []word
+	words := make([]word, 0, len(text)/5+1)
 	var letters []byte
 	var start, end int
 	var single bool
 	finish := func() {
-		if len(letters) > 0 {
-			words, letters = append(words, word{string(letters), start, end}), letters[:0]
+		if len(letters) == 0 {
+			return
 		}
+		if n := len(words) - 1; n >= 0 && words[n].single == single {
+			gap := text[min(words[n].end, start):start]
+			words[n].paired = single && gap == "" || !single && gap == "-"
+		}
+		folded := text[start:end]
+		if folded != string(letters) { // Most words are as they were written, and need no copy.
+			folded = string(letters)
+		}
+		words, letters = append(words, word{folded: folded, start: start, end: end, single: single}), letters[:0]
 	}
 	for at, next := 0, 0; at < len(text); at = next {
+		if c := text[at]; c >= 'a' && c <= 'z' && !single && len(letters) > 0 && len(letters) < maxWordBytes {
+			letters, next, end = append(letters, c), at+1, at+1 // Most of most texts.
+			continue
+		}
 		_, size := utf8.DecodeRuneInString(text[at:])
 		next = at + size
 		for _, r := range decompose(text[at:next]) {
@@ -95,7 +98,7 @@ func kindOf(r rune) runeKind {
 			return ignored
 		case mark, r >= 0x1160 && r <= 0x11FF: // The second is the rest of a Korean syllable.
 			return attached
-		case r >= firstEmoji && unicode.Is(unicode.So, r), unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+		case r == 'ー', r >= firstEmoji && unicode.Is(unicode.So, r), unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 			unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
 			return alone
 		}
