@@ -14,10 +14,11 @@ function declared(folder, pattern) {
 }
 
 const WORK = ["workspace", "snapshot", "git", "jupyter", "netguard", "background", "project"];
+const KNOWING = ["memory", "embedding", "knowledge", "document", "ragflow", "skill", "archive", "export", "backup"];
 /** Only a script, or a visitor to a served project, meets these. */
 const UNSEEN = ["undo_unfit", "project_host", "project_key", "project_no_answer", "project_page_missing"];
 
-test("every tool, argument, check, kind of data and workspace error has its Chinese", async ({ daemon }) => {
+test("every tool, argument, check, kind of data and error has its Chinese", async ({ daemon }) => {
   const { items: tools } = await daemon.api("GET", "/api/tools");
   const { items: checks } = await daemon.api("GET", "/api/diagnostics");
   const names = {
@@ -29,7 +30,9 @@ test("every tool, argument, check, kind of data and workspace error has its Chin
     ],
     // Mock mode has no service, and so none of its checks.
     check: [...checks.map(({ id }) => id), ...declared("service", /\bPart[A-Z]\w+ += "(\w+)"/g)],
-    code: WORK.flatMap((folder) => declared(folder, /\bCode: +"(\w+)"/g)).filter((code) => !UNSEEN.includes(code)),
+    code: [...WORK, ...KNOWING]
+      .flatMap((folder) => declared(folder, /\bCode: +"(\w+)"/g))
+      .filter((code) => !UNSEEN.includes(code)),
     private: declared("tools", /\bPrivate: +"(.+?)"/g),
     outside: [
       ...declared("tools", /\b(?:Outside: +|const history = )"(.+?)"/g),

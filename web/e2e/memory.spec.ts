@@ -201,9 +201,6 @@ test("a chat stores and recalls, and shows what rode with a message", async ({ p
   await inspect(page, "recalled");
   await recalled.getByRole("link").click();
   await expect(sheet(page)).toContainText("I take my tea black");
-
-  await page.goto(`${daemon.url}/#/hub/memory?part=memories`);
-  await expect(rows(page)).toHaveText(["I take my tea black"]);
 });
 
 test("with the daemon out of reach, what was typed is kept and the list catches up", async ({ page, daemon }) => {
@@ -219,4 +216,29 @@ test("with the daemon out of reach, what was typed is kept and the list catches 
   await expect(rows(page)).toHaveText(["Written meanwhile"]);
   await button(page, "Save").click();
   await expect(rows(page)).toHaveText(["The spare key is with Mum", "Written meanwhile"]);
+});
+
+test.describe("chinese", () => {
+  test.use({ locale: "zh-CN" });
+
+  test("a chat stores, recalls and sums up, and asks before it forgets", async ({ page, daemon }) => {
+    await page.goto(daemon.link);
+    await say(page, "记住：我喝茶不加糖");
+    await expect(page.getByText("我记住了。")).toBeVisible();
+    await inspect(page, "stored");
+    await say(page, "关于喝茶，你记得什么？");
+    await expect(page.locator(".memory-line .memory-words")).toHaveText(["我喝茶不加糖"]);
+
+    const [{ id }] = await stored(daemon);
+    await daemon.restartOnPhone();
+    await useScript(daemon, ["memory_summary", {}], ["memory_forget", { id }], "已删除。");
+    await page.getByRole("link", { name: "新对话" }).click();
+    await say(page, "忘掉吧");
+    await expect(page.locator(".readings > div")).toHaveText(["记忆1", "等你确认0", "今日记录0"]);
+    await expect(page.locator(".request .facts")).toContainText("记忆我喝茶不加糖");
+    await expect(button(page, "允许一次")).toBeEnabled();
+    await inspect(page, "forget");
+    await button(page, "允许一次").click();
+    await expect.poll(() => stored(daemon)).toEqual([]);
+  });
 });

@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { at, enter, put, repository } from "./files";
+import { furnish } from "./memories";
 import { button, desktop, inspect, say, settled, test } from "./rig";
 
 async function tourWorkspace(page, daemon) {
@@ -40,6 +41,30 @@ async function tourWorkspace(page, daemon) {
   await page.getByRole("button", { name: "water.py" }).click();
   await expect(page.locator(".diff")).toBeVisible();
   await inspect(page, "diff");
+}
+
+async function tourKnowing(page, daemon) {
+  const { corrected, chat } = await furnish(daemon);
+  await page.goto(`${daemon.link}/chat/${chat}`);
+  await page.locator(".recalled > summary").click();
+  await expect(page.locator(".recalled .memory-line").first()).toBeVisible();
+  await inspect(page, "recall");
+
+  const landmarks = {
+    hub: ["", ".first-waits"],
+    memories: ["/memory", ".waits .primary:enabled"],
+    profile: ["/memory?part=profile", ".badge.safe"],
+    today: ["/memory?part=today", ".accepting .button:enabled"],
+    entry: [`/memory/${corrected.id}`, ".earlier"],
+    knowledge: ["/knowledge", ".screen h1"],
+    skills: ["/skills", ".screen h1"],
+    backup: ["/backup", ".screen h1"],
+  };
+  for (const [name, [place, landmark]] of Object.entries(landmarks)) {
+    await page.goto(`${daemon.url}/#/hub${place}`);
+    await expect(page.locator(landmark).first()).toBeVisible();
+    await inspect(page, name);
+  }
 }
 
 for (const [size, options] of Object.entries({ phone: {}, desktop })) {
@@ -101,6 +126,7 @@ for (const [size, options] of Object.entries({ phone: {}, desktop })) {
       });
 
       test("every screen of the workspace", ({ page, daemon }) => tourWorkspace(page, daemon));
+      test("every screen of what Joey knows", ({ page, daemon }) => tourKnowing(page, daemon));
     });
   }
 }
@@ -109,6 +135,7 @@ test.describe("chinese", () => {
   test.use({ locale: "zh-CN" });
 
   test("every screen of the workspace", ({ page, daemon }) => tourWorkspace(page, daemon));
+  test("every screen of what Joey knows", ({ page, daemon }) => tourKnowing(page, daemon));
 
   test("the page follows the browser's language until the owner picks one", async ({ page, daemon }) => {
     await page.goto(daemon.link);

@@ -17,9 +17,18 @@ export const memoryLink = (id: string): string => `#/hub/memory/${id}`;
 
 export const noteNames: Record<Note, Phrase> = { user: "About you", fact: "Facts", journal: "Journal" };
 
-/** Loads again whenever the memory changes, and on the other events given. */
+const BURST_MS = 150;
+
+/** Loads again whenever the memory changes, and on the other events given: once for a burst of them. */
 export function useFollowed<T>(load: Load<T>, ...others: Event["type"][]): Load<T> {
-  useEffect(() => onEvent(({ type }) => ["memory", "reset", ...others].includes(type) && load.reload()), []);
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    return onEvent(({ type }) => {
+      if (!["memory", "reset", ...others].includes(type)) return;
+      clearTimeout(timer);
+      timer = setTimeout(load.reload, BURST_MS);
+    });
+  }, []);
   return load;
 }
 

@@ -36,7 +36,11 @@ function Lines({ note, purpose, inPrompt }: { note: Note; purpose: Phrase; inPro
       <Loaded from={useFollowed(list)}>
         {({ items }) => (
           <div class="group">
-            {items.length === 0 && <p class="row hint">{t("No lines yet.")}</p>}
+            {items.length === 0 && (
+              <p class="row">
+                <span class="hint">{t("No lines yet.")}</span>
+              </p>
+            )}
             {items.map((entry) => (
               <EntryRow key={entry.id} entry={entry} badge={<Reach rides={inPrompt.includes(entry.id)} />} />
             ))}
@@ -54,7 +58,7 @@ export function Profile({ summary }: { summary: Summary }) {
     <>
       <p class="hint">
         {t(
-          "Joey is given these lines in every conversation, as many as fit, and of a long one its start. The rest are still found by recall.",
+          "Every conversation starts with as many of these lines as fit, long ones cut short. The rest are still found by recall.",
         )}
       </p>
       {notes.map(([note, purpose]) => (

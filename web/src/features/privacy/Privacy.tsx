@@ -30,6 +30,9 @@ const readers: Record<string, string> = {
 
 const kindName = (kind: string) => translated(`private.${kind}`) ?? kind.charAt(0).toUpperCase() + kind.slice(1);
 
+const inConversations = (number: number) =>
+  number === 1 ? t("1 conversation") : t("{count} conversations", { count: count(number) });
+
 function Totals({ totals }: { totals: Schemas["Total"][] }) {
   return [...new Set(totals.map(({ provider }) => provider))].map((provider) => (
     <Section key={provider} title={t("Sent to {provider}", { provider })}>
@@ -42,10 +45,7 @@ function Totals({ totals }: { totals: Schemas["Total"][] }) {
               <span class="grow">
                 {kindName(kind)}
                 <small>
-                  {conversations === 1
-                    ? t("1 conversation")
-                    : t("{count} conversations", { count: count(conversations) })}
-                  {" · "}
+                  {conversations > 0 && `${inConversations(conversations)} · `}
                   {t("latest {time}", { time: moment(last_at) })}
                 </small>
               </span>

@@ -58,7 +58,7 @@ export const memory = {
 
   // The profile and the log.
   Profile: "档案",
-  "Joey is given these lines in every conversation, as many as fit, and of a long one its start. The rest are still found by recall.":
+  "Every conversation starts with as many of these lines as fit, long ones cut short. The rest are still found by recall.":
     "每个对话都会把这些内容交给 Joey，放得下多少给多少，过长的只给开头。其余的仍可通过检索找到。",
   "About you": "关于你",
   "Who you are, and how you like things done": "你是谁，喜欢怎样做事",
@@ -143,6 +143,7 @@ export const memoryDaemon = {
     memory_time_unfit: "时间的写法不对。请写成 2027-03-01，或者留空。",
     memory_superseded: "这条记忆后来已被更正。请搜索取代它的那一条。",
     embedding_refused: "向量嵌入模型没有为部分记忆生成向量。它们仍可按字词找到。",
+    embedding_slow: "向量嵌入模型没有及时回应，这次只按字词查找。",
     embedding_resized: "向量嵌入模型返回的向量长度不断变化。请检查地址，或在“设置 > 模型”中另选一个。",
   },
   outside: { "an unchecked memory": "未经确认的记忆" },

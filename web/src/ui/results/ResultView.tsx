@@ -40,6 +40,7 @@ export const foldedAway = new Set([
   "memory_forget",
   "kb_delete",
   "read_skill",
+  "skill_delete",
 ]);
 
 const OutcomeAlone = ({ outcome }: { outcome: string }) => <Outcome words={outcome} />;

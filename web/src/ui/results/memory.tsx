@@ -7,7 +7,7 @@ import { Readings } from "./generic";
 import { List } from "./List";
 
 const Open = ({ id }: { id: string }) => (
-  <a class="button" href={memoryLink(id)}>
+  <a class="button quiet small open-memory" href={memoryLink(id)}>
     {t("Open in Memory")}
   </a>
 );
