@@ -1,5 +1,15 @@
 package app
 
-import "context"
+import (
+	"context"
 
-func (a *App) wireKnowledge(_ context.Context, _ *wiring) error { return nil }
+	"joey/internal/document"
+	"joey/internal/knowledge"
+	knowledgetools "joey/internal/tools/knowledge"
+)
+
+func (a *App) wireKnowledge(_ context.Context, w *wiring) error {
+	w.Knowledge = knowledge.New(a.store, w.Workspace, document.Reader{Runner: w.device.Runner})
+	w.tools = append(w.tools, knowledgetools.Tools(w.Knowledge, w.Workspace, w.Config)...)
+	return nil
+}

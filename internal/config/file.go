@@ -60,7 +60,7 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	if _, err := f.moveSecrets(ctx, &c); err != nil {
 		return err
 	}
-	before, jupyterBefore := c.LLM.spares(), c.Python.JupyterURL
+	before, serversBefore := c.LLM.spares(), c.serverSecrets()
 	if err := change(&c.Settings); err != nil {
 		return err
 	}
@@ -71,8 +71,10 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 	}
 	unmask("", &c.LLM.Endpoint)
 	c.LLM.EachSpare(unmask)
-	if secret.IsMask(c.Python.JupyterToken) {
-		c.Python.JupyterToken = ""
+	for _, value := range c.serverSecrets() {
+		if secret.IsMask(*value) {
+			*value = ""
+		}
 	}
 	if err := c.normalise(); err != nil {
 		return err
@@ -84,8 +86,10 @@ func (f *File) Update(ctx context.Context, change func(*Settings) error) error {
 		return err
 	}
 	f.current.Store(new(c.WithDefaults()))
-	if jupyterBefore != "" && jupyterBefore != c.Python.JupyterURL {
-		err = f.vault.Set(ctx, jupyterTokenName(jupyterBefore), "")
+	for name := range serversBefore {
+		if c.serverSecrets()[name] == nil && f.vault.Get(name) != "" {
+			err = errors.Join(err, f.vault.Set(ctx, name, ""))
+		}
 	}
 	return errors.Join(err, f.releaseKeys(ctx, before, &c.LLM))
 }

@@ -39,6 +39,19 @@ func (f *File) JupyterToken(address string) string { return f.vault.Get(jupyterT
 
 func jupyterTokenName(address string) string { return "jupyter:" + address }
 
+// RAGFlowKey returns the stored key for the RAGFlow server at a normalised address.
+func (f *File) RAGFlowKey(address string) string { return f.vault.Get(ragflowKeyName(address)) }
+
+func ragflowKeyName(address string) string { return "ragflow:" + address }
+
+// serverSecrets are the secrets that belong to one address each, by their names in the vault.
+func (c *Config) serverSecrets() map[string]*string {
+	return map[string]*string{
+		jupyterTokenName(c.Python.JupyterURL):  &c.Python.JupyterToken,
+		ragflowKeyName(c.Knowledge.RAGFlowURL): &c.Knowledge.RAGFlowKey,
+	}
+}
+
 func (f *File) moveSecrets(ctx context.Context, c *Config) (moved bool, err error) {
 	move := func(name string, value *string) {
 		if *value != "" && err == nil {
@@ -54,7 +67,9 @@ func (f *File) moveSecrets(ctx context.Context, c *Config) (moved bool, err erro
 		}
 		move(spareKeyName(*entry), &entry.APIKey)
 	})
-	move(jupyterTokenName(c.Python.JupyterURL), &c.Python.JupyterToken)
+	for name, value := range c.serverSecrets() {
+		move(name, value)
+	}
 	move("telegram", &c.Telegram.Token)
 	return moved, err
 }

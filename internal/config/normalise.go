@@ -32,7 +32,7 @@ func (c *Config) normalise() error {
 		oneOf("power.wake_lock", &c.Power.WakeLock, WakeAuto, WakeSaver, WakeAlways),
 		normaliseZone(&c.Identity.Timezone),
 	}
-	errs = append(errs, c.LLM.normalise(), c.Identity.normalise(), c.Workspace.normalise(), c.Python.normalise())
+	errs = append(errs, c.LLM.normalise(), c.Identity.normalise(), c.Workspace.normalise(), c.Python.normalise(), c.Knowledge.normalise())
 	if c.Budget.DailyUSD < 0 || c.Budget.CeilingUSD < 0 {
 		errs = append(errs, invalid("budget", "is negative", "Give an amount in dollars, or 0 for no limit."))
 	}

@@ -63,6 +63,13 @@ func decode(raw []byte) decoded {
 	return decodeUnmarked(raw)
 }
 
+// Decode reads a whole text as the file tools do. Guessed means that it was taken for Windows-1252.
+// A file that is only partly UTF-8 keeps its other bytes.
+func Decode(raw []byte) (text string, guessed bool) {
+	d := decode(raw)
+	return d.text, d.note == noteWindows
+}
+
 func decodeUnmarked(raw []byte) decoded {
 	switch {
 	case utf8.Valid(raw):

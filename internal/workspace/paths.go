@@ -87,6 +87,14 @@ func Within(path, folder string) bool {
 	return inside
 }
 
+// Covers says how far a deny or an ask reaches. Beyond the workspace case counts for nothing, as on shared storage.
+func Covers(path, folder string) bool {
+	if filepath.IsAbs(path) {
+		path, folder = strings.ToLower(path), strings.ToLower(folder)
+	}
+	return Within(path, folder)
+}
+
 // Overlap reports whether either of two clean paths is within the other.
 func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
 

@@ -79,6 +79,21 @@ func (w *Workspace) Read(ctx context.Context, path string, part Part) (*Text, er
 	return text, w.show(ctx, &text.Source, path, info)
 }
 
+// OpenMarked opens the file at a clean path, and gives its size and the outside text that it holds.
+func (w *Workspace) OpenMarked(ctx context.Context, path string) (file *os.File, size int64, outside string, err error) {
+	if file, _, err = w.Open(path); err != nil {
+		return nil, 0, "", err
+	}
+	info, err := infoOf(file)
+	if err == nil {
+		outside, err = w.Mark(ctx, path, info)
+	}
+	if err != nil {
+		return nil, 0, "", errors.Join(explain(path, err), file.Close())
+	}
+	return file, info.Size, outside, nil
+}
+
 // ReadText is Read for a file that is open already, and leaves its marks to the caller.
 func ReadText(file *os.File, path string, size int64, part Part) (*Text, error) {
 	stream, offset, err := seek(file, part)

@@ -1,0 +1,192 @@
+// Package document turns a file into passages, each with its place in it.
+//
+// The same content gives the same passages, however it was saved. A file that cannot be read
+// rightly gives a fault that says why, and no fault quotes the file.
+package document
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"joey/internal/document/pdftext"
+	"joey/internal/fault"
+	"joey/internal/proc"
+)
+
+// The limits, in bytes. MaxText is about five times War and Peace.
+const (
+	MaxFile = 100 << 20
+	MaxText = 16 << 20
+)
+
+// Format is a kind of file.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	Markdown Format = "markdown"
+	HTML     Format = "html"
+	CSV      Format = "csv"
+	PDF      Format = "pdf"
+)
+
+// Passage is a paragraph, or a few.
+type Passage struct {
+	// Place is "page 3", "rows 2–14", "line 120", or the headings above it. It may be empty.
+	Place, Text string
+}
+
+// Content is what a file says.
+type Content struct {
+	Format Format
+	// Title is the file's own, if it has one.
+	Title    string
+	Passages []Passage
+	// Note says where the passages may not be faithful to the file.
+	Note string
+}
+
+// Reader reads files.
+type Reader struct {
+	Runner *proc.Runner
+	// PDFTime is how long a PDF may take. Zero is two minutes.
+	PDFTime time.Duration
+}
+
+var (
+	errTooLarge = &fault.Error{
+		Kind:    fault.TooLarge,
+		Code:    "document_too_large",
+		Message: "The document is too large: a file may have 100 MB, and its text 16 MB.",
+		Fix:     "Split it, and add each part.",
+	}
+	errEmpty = &fault.Error{Kind: fault.Invalid, Code: "document_empty", Message: "The document holds no text.", Fix: "Check that it is the right one, and was saved whole."}
+)
+
+// Fits refuses a file by its size.
+func Fits(size int64) error {
+	if size > MaxFile {
+		return errTooLarge
+	}
+	return nil
+}
+
+// Read tells the format by the content and the name. The size is -1 if it is not known.
+func (r Reader) Read(ctx context.Context, name string, file io.Reader, size int64) (*Content, error) {
+	if err := Fits(size); err != nil {
+		return nil, err
+	}
+	var whole strings.Builder
+	whole.Grow(int(max(size, 0)))
+	if _, err := io.CopyN(&whole, file, sniffed); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	format, err := formatOf(strings.ToLower(path.Ext(name)), whole.String())
+	if err != nil {
+		return nil, err
+	}
+	limit := int64(MaxFile)
+	if format != PDF && format != HTML {
+		limit = 2*MaxText + 2 // As UTF-16, with its mark.
+	}
+	if size <= limit {
+		size, err = io.Copy(&whole, io.LimitReader(file, limit))
+		size += sniffed
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case size > limit:
+		return nil, errTooLarge
+	case format == PDF:
+		return r.readPDF(ctx, whole.String())
+	}
+	text, note, err := decode([]byte(whole.String()), format)
+	if err != nil {
+		return nil, err
+	}
+	content, err := FromText(text, format)
+	if err == nil {
+		content.Note = note
+	}
+	return content, err
+}
+
+// FromText is Read for text that is decoded already.
+func FromText(text string, format Format) (*Content, error) {
+	if format != HTML && len(text) > MaxText {
+		return nil, errTooLarge
+	}
+	var out packer
+	var err error
+	switch format {
+	case HTML:
+		readHTML(text, &out)
+	case CSV:
+		err = readCSV(Clean(text), &out)
+	case Markdown:
+		readMarkdown(Clean(text), &out)
+	default:
+		readPlain(Clean(text), &out)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return out.finish(format)
+}
+
+// sniffed is how much of a file's start tells its format.
+const sniffed = 1024
+
+func formatOf(extension, start string) (Format, error) {
+	kind, _, _ := strings.Cut(http.DetectContentType([]byte(start)), ";")
+	family, _, _ := strings.Cut(kind, "/")
+	switch {
+	case strings.HasPrefix(start, pdftext.Signature), extension == ".pdf" && strings.Contains(start, pdftext.Signature):
+		return PDF, nil
+	case extension == ".pdf" && start != "":
+		return "", unsupported("named like a PDF, but is not one: a download may have failed")
+	case strings.HasPrefix(start, "\xD0\xCF\x11\xE0"), strings.HasPrefix(start, `{\rtf`),
+		kind == "application/zip" && slices.Contains([]string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub"}, extension):
+		return "", unsupported("an office document or an e-book")
+	case extension == ".mht" || extension == ".mhtml":
+		return "", unsupported("a web archive")
+	// Some signatures are plain letters, which a text may start with too.
+	case !strings.Contains(start, "\x00"):
+	case family == "image":
+		return "", unsupported("a picture")
+	case family == "audio" || family == "video":
+		return "", unsupported("sound or video")
+	case strings.HasSuffix(kind, "zip") || strings.HasSuffix(kind, "compressed"):
+		return "", unsupported("an archive")
+	}
+	switch extension {
+	case ".md", ".markdown":
+		return Markdown, nil
+	case ".html", ".htm", ".xhtml":
+		return HTML, nil
+	case ".csv", ".tsv":
+		return CSV, nil
+	}
+	if kind == "text/html" && extension != ".txt" {
+		return HTML, nil
+	}
+	return Text, nil
+}
+
+func unsupported(what string) error {
+	return &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "document_format",
+		Message: fmt.Sprintf("Joey cannot read this file: it is %s.", what),
+		Fix:     "Save or export it as PDF, text, Markdown, HTML or CSV, and add that.",
+	}
+}
