@@ -1,7 +1,8 @@
 // Package git keeps repositories in the workspace, with no git program.
 //
 // Uncommitted work is never lost, no push is forced, and nothing outside the workspace is used but the
-// owner's own git settings. Closed paths are never added, shown, written or pushed.
+// owner's own git settings and the folder that Browse is given. Closed paths are never added, shown,
+// written or pushed.
 //
 // go-git supplies the formats: objects, packs, the index and the wire protocol. Its commands are not used,
 // since they overwrite untracked files, write the index and refs in place, hold whole packs in memory,

@@ -123,7 +123,9 @@ func (r *repo) fetch(route Route, transfer *Transfer, live io.Writer) (o offer, 
 		if wanted = slices.DeleteFunc(wanted, func(hash plumbing.Hash) bool { return hash.IsZero() || r.knows(hash) }); len(wanted) == 0 {
 			return nil
 		}
-		if err := r.download(c, o, wanted, r.haves(ours)); err != nil {
+		request := packp.NewUploadPackRequest()
+		request.Wants, request.Haves, request.Shallows = wanted, r.haves(ours), r.shallow
+		if err := r.download(c, o, request, r.spend); err != nil {
 			return err
 		}
 		c.said = "" // It was all progress.
@@ -153,9 +155,8 @@ func (r *repo) haves(refs tips) []plumbing.Hash {
 	return slices.Collect(maps.Keys(w.nodes))
 }
 
-func (r *repo) download(c *server, o offer, wanted, haves []plumbing.Hash) error {
-	request := packp.NewUploadPackRequest()
-	request.Wants, request.Haves, request.Shallows = wanted, haves, r.shallow
+// download keeps the pack that a request is answered with, for as long as spend allows its bytes.
+func (r *repo) download(c *server, o offer, request *packp.UploadPackRequest, spend func(size int64) error) error {
 	o.agree(request.Capabilities, capability.OFSDelta, capability.Shallow, capability.MultiACKDetailed)
 	var body bytes.Buffer
 	if err := errors.Join(request.UploadRequest.Encode(&body), request.UploadHaves.Encode(&body, false), pktline.NewEncoder(&body).EncodeString("done\n")); err != nil {
@@ -168,7 +169,7 @@ func (r *repo) download(c *server, o offer, wanted, haves []plumbing.Hash) error
 			return err
 		}
 		draft, err = r.draft(func(w io.Writer) error {
-			_, err := io.Copy(watched{w, func(size int) error { return r.spend(int64(size)) }}, c.data(o, response))
+			_, err := io.Copy(watched{w, func(size int) error { return spend(int64(size)) }}, c.data(o, response))
 			return err
 		})
 		return err
@@ -176,7 +177,7 @@ func (r *repo) download(c *server, o offer, wanted, haves []plumbing.Hash) error
 		return err
 	}
 	_, _ = fmt.Fprintln(c.live, "Checking what was received")
-	err := r.keepPack(draft, wanted)
+	err := r.keepPack(draft, request.Wants)
 	if errors.Is(err, errBadPack) {
 		return c.explain(err)
 	}

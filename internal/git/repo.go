@@ -63,9 +63,7 @@ func (s *Service) open(ctx context.Context, folder, at string, use func(*repo) e
 		return err
 	}
 	defer func() { _ = r.dot.Close() }()
-	r.store = filesystem.NewStorageWithOptions(rootFS{root: r.dot}, cache.NewObjectLRU(largeObject), filesystem.Options{
-		KeepDescriptors: true, LargeObjectThreshold: largeObject,
-	})
+	r.store = newStore(r.dot)
 	defer func() { _ = r.store.Close() }()
 	if r.config, err = r.readSettings(); err != nil {
 		return err
@@ -77,6 +75,12 @@ func (s *Service) open(ctx context.Context, folder, at string, use func(*repo) e
 		return err
 	}
 	return use(r)
+}
+
+func newStore(dot *os.Root) *filesystem.Storage {
+	return filesystem.NewStorageWithOptions(rootFS{root: dot}, cache.NewObjectLRU(largeObject), filesystem.Options{
+		KeepDescriptors: true, LargeObjectThreshold: largeObject,
+	})
 }
 
 func (s *Service) inWorkspace(use func(space *os.Root) error) error {

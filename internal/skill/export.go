@@ -1,8 +1,8 @@
 package skill
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 )
 
@@ -13,18 +13,19 @@ func (l *Library) Each(ctx context.Context, visit func(Folder) error) error {
 		return err
 	}
 	for _, s := range all {
-		l.mu.Lock()
-		var f Folder
-		// The state is read again with the files, so that new words never go out under an old mark.
-		if s, err = l.find(s.Name); err == nil {
-			f, _, err = l.load(s)
+		if s.main == "" {
+			continue
 		}
-		l.mu.Unlock()
-		if IsMissing(err) || errors.Is(err, errNoFolder) || err == nil && errors.Is(f.check(), errNoMain) {
+		var f Folder
+		err := l.with(s.Name, func(_ Skill, loaded Folder) error {
+			f = loaded
+			return nil
+		})
+		if IsMissing(err) { // It was deleted meanwhile.
 			continue
 		}
 		if err == nil {
-			err = errors.Join(ctx.Err(), visit(f))
+			err = cmp.Or(visit(f), ctx.Err())
 		}
 		if err != nil {
 			return err
@@ -34,11 +35,11 @@ func (l *Library) Each(ctx context.Context, visit func(Folder) error) error {
 }
 
 // Stage checks an imported skill and writes it aside. Commit is one rename, after which the skill is there, switched
-// off. It is nil if the name is taken. Discard is never nil without an error, and is harmless after commit.
+// off. It is nil if the name is taken. Drop is never nil without an error, and is harmless after commit.
 func (l *Library) Stage(ctx context.Context, f Folder) (commit func() error, drop func(), err error) {
 	f.Files = slices.DeleteFunc(slices.Clone(f.Files), func(file File) bool { return isPlainPath(file.Path) && inLitter(file.Path) })
 	all, err := l.List()
-	if err := errors.Join(err, ctx.Err(), f.check()); err != nil {
+	if err := cmp.Or(err, ctx.Err(), f.check()); err != nil {
 		return nil, nil, err
 	}
 	main, _ := f.File("") // It has been checked.

@@ -142,12 +142,17 @@ func CleanName(typed string) string {
 	return strings.TrimRight(tool.Prefix(firstRunes(strings.Join(words, "-"), longestName), longestPart), "-")
 }
 
-// Compose writes a SKILL.md.
-func Compose(name, description, body string) ([]byte, error) {
+// compose writes a SKILL.md.
+func compose(name, description, body string) (File, error) {
 	clean := CleanName(name)
-	if clean == "" || strings.ContainsAny(name, `/\`) || firstRunes(name, longestName) != name {
-		return nil, badName(name)
+	switch {
+	case clean == "" || strings.ContainsAny(name, `/\`) || firstRunes(name, longestName) != name:
+		return File{}, badName(name)
+	case oneLine(description) == "":
+		return File{}, tool.BadArgument("description", "must not be empty")
 	}
-	// Go's quoting of printable text is YAML's too.
-	return fmt.Appendf(nil, "%s\nname: %q\ndescription: %q\n%[1]s\n\n%[4]s\n", fence, clean, oneLine(description), strings.TrimSpace(body)), nil
+	// The library cannot fail on two strings.
+	front, _ := yaml.Marshal(struct{ Name, Description string }{clean, oneLine(description)})
+	main := File{Path: MainFile, Data: fmt.Appendf(nil, "%s\n%s%[1]s\n\n%[3]s\n", fence, front, strings.TrimSpace(body))}
+	return main, new(Skill).describe(main.Data, clean)
 }

@@ -31,7 +31,7 @@ func (l *Library) offered(room int) ([]Skill, int) {
 		slog.Warn("could not list the skills", "error", err)
 	}
 	l.room = cmp.Or(room, l.room)
-	return slices.DeleteFunc(all, func(s Skill) bool { return !s.On || s.Waiting || s.Problem != "" }), l.room
+	return slices.DeleteFunc(all, func(s Skill) bool { return s.Waiting || s.checkOn() != nil }), l.room
 }
 
 // Index is a prompt's lines on the skills, in at most room bytes and with no line end after the last. As room runs
@@ -105,7 +105,7 @@ func (l *Library) Matching(message string) (lines []string) {
 	if len(message) > longestMessage {
 		message = message[:longestMessage/2] + " " + message[len(message)-longestMessage/2:]
 	}
-	for _, s := range Rank(skills, message, pointed) {
+	for _, s := range pointedTo(skills, message) {
 		if isCut(s) && len(lines) < mostMatches {
 			lines = append(lines, s.line(longestLine))
 		}
@@ -121,8 +121,8 @@ const (
 	pointed = 1.2
 )
 
-// Rank returns the skills whose words a text shares for more than least, best first.
-func Rank(skills []Skill, text string, least float64) []Skill {
+// pointedTo returns the skills that share enough words with a text, best first.
+func pointedTo(skills []Skill, text string) []Skill {
 	scores := map[string]float64{}
 	for _, word := range words(text) {
 		holders := slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return s.weights()[word] == 0 })
@@ -130,7 +130,7 @@ func Rank(skills []Skill, text string, least float64) []Skill {
 			scores[s.Name] += s.weights()[word] * 2 / float64(1+len(holders))
 		}
 	}
-	ranked := slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return scores[s.Name] <= least })
+	ranked := slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return scores[s.Name] < pointed })
 	slices.SortStableFunc(ranked, func(a, b Skill) int { return cmp.Compare(scores[b.Name], scores[a.Name]) })
 	return ranked
 }
@@ -165,7 +165,7 @@ func words(text string) (found []string) {
 	}
 	for word := range strings.FieldsSeq(spaced.String()) {
 		if len(word) > 1 && !english.IsStopWord(word) {
-			found = append(found, english.Stem(word, false))
+			found = append(found, strings.TrimSuffix(english.Stem(word, false), "s")) // The stemmer leaves "PDFs" as it is.
 		}
 	}
 	slices.Sort(found)

@@ -133,3 +133,16 @@ func (l *Library) rewrite(s Skill, file File) error {
 	delete(l.known, s.folder)
 	return renameio.WriteFile(filepath.Join(l.dir, s.folder, file.Path), file.Data, file.mode(), renameio.WithTempDir(aside))
 }
+
+// syncAll puts a folder and all in it on disk, so that a loss of power cannot empty it once it has been renamed.
+func syncAll(dir string) error {
+	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error { return cmp.Or(err, syncOne(path)) })
+}
+
+func syncOne(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

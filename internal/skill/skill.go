@@ -44,7 +44,8 @@ type Skill struct {
 	Ignored     []string `json:"ignored,omitempty" doc:"The keys of its front matter that ask for permissions, and grant none"`
 	Problem     string   `json:"problem,omitempty" doc:"Why it cannot be used"`
 
-	folder string
+	// main is its SKILL.md as the folder spells it, if it has one.
+	folder, main string
 	// weights are what each word of its name and description counts for in a search.
 	weights func() map[string]float64
 }
@@ -66,6 +67,7 @@ type Library struct {
 	// recovered is true once what a kill left has been cleared.
 	recovered bool
 	known     map[string]cached
+	previews  []*preview
 	// room is what Index was last given.
 	room int
 }
@@ -73,7 +75,6 @@ type Library struct {
 // cached is a folder as it was last read, with the signs that it is still the same.
 type cached struct {
 	Skill
-	main       string
 	dir, words fs.FileInfo
 }
 
@@ -92,7 +93,7 @@ func (l *Library) List() ([]Skill, error) {
 // Usable returns the skills that the tools may see.
 func (l *Library) Usable() ([]Skill, error) {
 	all, err := l.List()
-	return slices.DeleteFunc(all, func(s Skill) bool { return !s.On || s.Problem != "" }), err
+	return slices.DeleteFunc(all, func(s Skill) bool { return s.checkOn() != nil }), err
 }
 
 // scan costs two stats for each folder that has not changed. The caller holds the lock.

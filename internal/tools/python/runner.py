@@ -1,6 +1,7 @@
 """Runs the code on standard input as __main__, unless it imports a blocked module.
 
 The arguments are the mark that starts a refusal, the folder for figures, and the blocked modules.
+Then come the folder that the code is a script of and its path there, which may be empty, and its own arguments.
 """
 
 # flake8: noqa: E402
@@ -16,9 +17,10 @@ from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType, TracebackType
 
-FILE_NAME = "<code>"
 WORKSPACE = os.getcwd()
-MARK, FIGURES, *BLOCKED = sys.argv[1:]
+MARK, FIGURES, BLOCKED, FOLDER, SCRIPT, *ARGUMENTS = sys.argv[1:]
+FILE_NAME = os.path.join(FOLDER, SCRIPT) or "<code>"
+IMPORTS_FROM = [os.path.dirname(FILE_NAME), FOLDER] if SCRIPT else [WORKSPACE]
 
 
 def imported_by(node: ast.AST) -> Iterator[str]:
@@ -36,7 +38,7 @@ def imported_by(node: ast.AST) -> Iterator[str]:
 def blocked_imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
     for node in ast.walk(tree):
         for name in imported_by(node):
-            for module in BLOCKED:
+            for module in BLOCKED.split():
                 if f"{name}.".startswith(f"{module}."):
                     yield getattr(node, "lineno", 0), module
 
@@ -84,7 +86,7 @@ def without_runner(trace: "TracebackType | None") -> "TracebackType | None":
 
 
 def report(kind: type[BaseException], error: BaseException, trace: "TracebackType | None") -> None:
-    sys.path[:] = (folder for folder in sys.path if folder != WORKSPACE)
+    sys.path[:] = (folder for folder in sys.path if folder not in IMPORTS_FROM)
     import traceback
 
     traceback.print_exception(kind, error, without_runner(trace))
@@ -102,10 +104,12 @@ def main() -> None:
         sys.exit(1)
 
     del os.environ["PYTHONSAFEPATH"]
-    sys.argv[:] = [FILE_NAME]
-    sys.path.insert(0, WORKSPACE)
+    sys.argv[:] = [FILE_NAME, *ARGUMENTS]
+    sys.path[:0] = IMPORTS_FROM
     sys.meta_path.insert(0, PyplotFinder())
     module = sys.modules["__main__"] = ModuleType("__main__")
+    if SCRIPT:
+        module.__file__ = FILE_NAME
     exec(compile(tree, FILE_NAME, "exec"), vars(module))
 
 

@@ -1,0 +1,86 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"joey/internal/proc"
+	"joey/internal/skill"
+	"joey/internal/tool"
+	"joey/internal/tools/python"
+	"joey/internal/workspace"
+)
+
+const (
+	// longestScript is what a card can be asked to show, in bytes.
+	longestScript = 800_000
+	mostArgs      = 200
+)
+
+type runInput struct {
+	Name   string   `json:"name" longest:"255"`
+	Script string   `json:"script,omitempty" longest:"1024" jsonschema:"its path in the skill, if there are several"`
+	Args   []string `json:"args,omitempty" longest:"30000" jsonschema:"for sys.argv, one word each"`
+
+	// folder and code are what the card shows.
+	folder skill.Folder
+	code   string
+}
+
+func run(library *skill.Library, interpreter python.Interpreter) *tool.Tool {
+	prepare := func(in *runInput) (_ tool.Action, err error) {
+		if in.folder, err = library.Open(in.Name); err != nil {
+			return tool.Action{}, err
+		}
+		switch in.Script, in.code, err = in.folder.Script(in.Script); {
+		case err != nil:
+			return tool.Action{}, err
+		case len(in.code) > longestScript:
+			return tool.Action{}, tool.BadArgument("script", "must be a file of at most 800 kB")
+		case len(in.Args) > mostArgs:
+			return tool.Action{}, tool.BadArgument("args", fmt.Sprintf("must be at most %d", mostArgs))
+		}
+		in.Name = in.folder.Name
+		return describe(in), nil
+	}
+	return tool.New(tool.Spec[runInput, *proc.Result]{
+		Info: tool.Info{
+			Name: "skill_run", Family: family, Title: "Run a skill's script", Risk: tool.Danger, Sends: true, Outside: workspace.CommandOutput,
+			Doc:      "Run a skill's Python script in the workspace, and get what it prints.",
+			Keywords: []string{"run_skill", "execute_skill", "saved script", "~script", "技能", "运行技能", "~脚本"},
+			Subject:  subject, Like: []string{"python_run"}, Missing: interpreter.Missing,
+		},
+		// An earlier call of the same step may save the skill. A call that resolves is taken up only after it has run.
+		Prepare: prepare,
+		Resolve: func(_ context.Context, _ tool.Caller, in *runInput) (tool.Action, error) { return describe(in), nil },
+		Run: func(ctx context.Context, caller tool.Caller, in runInput) (result *proc.Result, err error) {
+			err = library.Lend(in.folder, func(dir string) (err error) {
+				result, err = interpreter.Run(ctx, python.Program{Code: in.code, Folder: dir, Script: in.Script, Args: in.Args}, caller.Live)
+				return err
+			})
+			return result, err
+		},
+	})
+}
+
+func describe(in *runInput) tool.Action {
+	action := tool.Action{
+		Summary: fmt.Sprintf("Run %s of the skill %s", in.Script, in.Name), Subject: in.Name, CodeHash: in.folder.Hash(), RunsCode: true,
+		AlwaysAsk: slices.ContainsFunc(in.Args, workspace.ReachesAround),
+	}
+	if in.folder.Outside != "" {
+		action.Notes = append(action.Notes, tool.Field{Name: "warning", Value: "This skill was written under outside text, and you have not accepted it."})
+	}
+	action.Notes = append(action.Notes, tool.Field{Name: "code", Value: in.code})
+	scripts := in.folder.Scripts()
+	for _, script := range scripts {
+		_, code, _ := in.folder.Text(script) // Python runs no binary file either.
+		action.AlwaysAsk = action.AlwaysAsk || workspace.ReachesAround(code)
+	}
+	if others := slices.DeleteFunc(scripts, func(script string) bool { return script == in.Script }); len(others) > 0 {
+		action.Notes = append(action.Notes, tool.Field{Name: "can_import", Value: strings.Join(others, ", ")})
+	}
+	return action
+}
