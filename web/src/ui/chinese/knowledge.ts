@@ -1,4 +1,90 @@
-export const knowledge = {};
+export const knowledge = {
+  "Add manuals, notes and tables: text, Markdown, HTML, CSV or PDF. Joey searches them when you ask.":
+    "添加说明书、笔记和表格：文本、Markdown、HTML、CSV 或 PDF。你提问时，Joey 会在其中查找。",
+  Text: "文本",
+  Saved: "已保存",
+  Documents: "文档",
+  Document: "文档",
+  Passages: "段落",
+  "1 passage": "1 段",
+  "{count} passages": "{count} 段",
+  "Paste text": "粘贴文本",
+  "Add files": "添加文件",
+  "Its first line": "默认用第一行",
+  "Search the documents": "搜索文档",
+  "No passage has these words.": "没有段落包含这些词。",
+  "The knowledge base is empty.": "知识库是空的。",
+  "There are more documents.": "还有更多文档。",
+  "Reading {name}": "正在读取 {name}",
+  "Dismiss {name}": "关闭 {name} 的提示",
+  "“{title}” has the same content, so nothing was added.": "“{title}”的内容与它相同，因此没有添加。",
+  "Others may have written this ({outside}), so Joey asks more often once it has read from it.":
+    "它可能是别人写的（{outside}），所以 Joey 读过之后会更常征求你的同意。",
+  "Open the document": "打开文档",
+  "Read from the start": "从头阅读",
+  "Read on": "继续阅读",
+  "Edit this passage": "编辑这一段",
+  "Delete this document?": "删除这份文档？",
+  "“{title}” goes from the knowledge base for good. The file that it came from stays.":
+    "“{title}”将从知识库中永久删除。原来的文件会保留。",
+  "Search a server of your own too": "同时搜索你自己的服务器",
+  "Joey can also search a RAGFlow server. The question leaves this device, so that takes your permission.":
+    "Joey 也可以搜索 RAGFlow 服务器。问题会离开这台设备，所以需要你的许可。",
+  "RAGFlow address": "RAGFlow 地址",
+  "Leave it empty to use none.": "留空表示不使用。",
+  "Dataset IDs": "数据集 ID",
+  "Separate them with commas. Each is in its dataset's address in RAGFlow.":
+    "用逗号分隔。ID 可在 RAGFlow 中该数据集的网址里找到。",
+  "Save and test": "保存并测试",
+  "RAGFlow took the key, and searched the datasets.": "RAGFlow 接受了密钥，并搜索了这些数据集。",
+};
 
 /** The daemon's words. */
-export const knowledgeDaemon = { tool: {}, field: {}, value: {}, code: {}, outside: {}, private: {} };
+export const knowledgeDaemon = {
+  tool: {
+    kb_add: "添加到知识库",
+    kb_search: "搜索知识库",
+    kb_search_ragflow: "搜索 RAGFlow",
+    kb_list: "列出知识库",
+    kb_delete: "从知识库删除",
+  },
+  field: { cursor: "起始位置", document: "文档", replaces: "将替换" },
+  code: {
+    document_too_large: "文档太大：文件最大 100 MB，其中的文字最多 16 MB。请拆分后分别添加。",
+    document_empty: "文档里没有文字。请确认文件正确且保存完整。",
+    document_format: "Joey 无法读取这种文件。请另存为 PDF、文本、Markdown、HTML 或 CSV 后再添加。",
+    document_encoding: "无法确定文件的编码（可能是 GBK 等旧编码）。请另存为 UTF-8 后再添加。",
+    document_quote: "表格中有一个引号没有闭合。请补上，或用表格软件重新保存。",
+    document_missing: "知识库里没有这份文档或这一段，它可能已被删除或替换。",
+    document_duplicate: "这样修改后，它会与另一份文档完全相同。请改为删除其中一份。",
+    pdf_no_text: "这个 PDF 没有可读取的文字：它是扫描件，或字体没有标明字符。请先做文字识别（OCR）。",
+    pdf_encrypted: "这个 PDF 已加密。请在阅读器中打开，打印成新的 PDF 后再添加。",
+    pdf_damaged: "这个 PDF 已损坏或不完整。请重新下载，或在阅读器中打印成新的 PDF。",
+    pdf_heavy: "读取这个 PDF 所需的时间或内存超出了限制。请把需要的页面打印成新的 PDF。",
+    ragflow_not_set_up: "还没有设置 RAGFlow 服务器和数据集。",
+    ragflow_key: "RAGFlow 没有接受这个密钥。请在它的 API 页面创建一个并重新输入。",
+    ragflow_refused: "RAGFlow 拒绝了这次搜索。请检查数据集 ID。",
+    ragflow_unusable: "这个地址的回应不像 RAGFlow。请填写它的 API 页面显示的地址。",
+    ragflow_unreachable: "连不上 RAGFlow。请确认它正在运行，且这台设备能访问它。",
+    ragflow_changed: "等待期间 RAGFlow 的地址变了，所以问题没有发送。",
+  },
+  outside: { "RAGFlow results": "RAGFlow 的结果" },
+  private: { documents: "文档" },
+  said: {
+    "page #": "第 # 页",
+    "line #": "第 # 行",
+    "row #": "第 # 行",
+    "rows #–#": "第 #–# 行",
+    "It is in the knowledge base.": "已加入知识库。",
+    "It has replaced the older document from the same file.": "已替换来自同一文件的旧文档。",
+    "Nothing was added: this document has the same content already.": "没有添加：这份文档已有相同的内容。",
+    "This document has the same content already. The older one from the same file is gone.":
+      "这份文档已有相同的内容。来自同一文件的旧文档已删除。",
+    "# of its # pages had no text that can be read: they are blank or scanned.":
+      "有 # 页（共 # 页）没有可读取的文字：它们是空白页或扫描页。",
+    "Some characters could not be read, and show as \uFFFD.": "有些字符无法读取，显示为 \uFFFD。",
+    "Arabic and Hebrew may be in reverse order, as they are drawn.": "阿拉伯文和希伯来文的顺序可能是反的。",
+    "It is not UTF-#, and was read as Western Windows text (#).": "它不是 UTF-#，已按西欧 Windows 编码（#）读取。",
+    "If it looks wrong, save it as UTF-# and add it again.": "如果显示不对，请另存为 UTF-# 后重新添加。",
+  },
+};

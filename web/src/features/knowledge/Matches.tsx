@@ -1,0 +1,43 @@
+import { SearchX } from "lucide-preact";
+import { api, body } from "../../api/client";
+import { Loaded, useLoad } from "../../ui/async";
+import { Empty } from "../../ui/controls";
+import { t } from "../../ui/i18n";
+import { documentLink, placeName } from "../../ui/results/knowledge";
+
+function marked(snippet: string, marks: number[][] = []) {
+  const edges = [0, ...marks.flat()];
+  return edges.map((from, index) => {
+    const piece = snippet.slice(from, edges[index + 1]);
+    return index % 2 ? <mark key={from}>{piece}</mark> : piece;
+  });
+}
+
+/** The passages that best match. */
+export function Matches({ question }: { question: string }) {
+  const best = useLoad(
+    () => body(api.GET("/api/knowledge/search", { params: { query: { q: question } } })),
+    [question],
+  );
+  return (
+    <Loaded from={best}>
+      {({ items }) =>
+        items.length === 0 ? (
+          <Empty icon={SearchX}>{t("No passage has these words.")}</Empty>
+        ) : (
+          <nav class="group" aria-label={t("Passages")}>
+            {items.map((hit) => (
+              <a key={hit.id} class="row match" href={documentLink(hit.document, hit.id)}>
+                <span class="grow">
+                  <strong class="one-line">{hit.title}</strong>
+                  <span class="block words">{marked(hit.snippet, hit.marks)}</span>
+                  {hit.place && <small class="one-line">{placeName(hit.place)}</small>}
+                </span>
+              </a>
+            ))}
+          </nav>
+        )
+      }
+    </Loaded>
+  );
+}

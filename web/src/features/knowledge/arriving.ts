@@ -1,0 +1,70 @@
+import { type Signal, signal } from "@preact/signals";
+import { ApiError, asApiError, type Schemas, token } from "../../api/client";
+
+/** The daemon's limit. A browser cannot read a refusal that comes while it is still sending. */
+const LARGEST = 100 * 2 ** 20;
+
+export interface Arrival {
+  name: string;
+  /** How much has been sent. At 1 the daemon is reading it. */
+  share: Signal<number>;
+  outcome: Signal<Schemas["Addition"] | ApiError | undefined>;
+  stop: AbortController;
+}
+
+/** What is being added, one at a time, or has something to tell. It goes on when the owner leaves the screen. */
+export const arrivals = signal<Arrival[]>([]);
+/** Counts the documents that have arrived. */
+export const additions = signal(0);
+let queue = Promise.resolve();
+
+addEventListener(
+  "beforeunload",
+  (event) => arrivals.value.some(({ outcome }) => !outcome.value) && event.preventDefault(),
+);
+
+export function dismiss(gone: Arrival): void {
+  gone.stop.abort();
+  arrivals.value = arrivals.value.filter((arrival) => arrival !== gone);
+}
+
+export function announce(name: string): Arrival {
+  const arrival: Arrival = { name, share: signal(0), outcome: signal(), stop: new AbortController() };
+  arrivals.value = [...arrivals.value, arrival];
+  return arrival;
+}
+
+export function settle(arrival: Arrival, outcome: Schemas["Addition"] | ApiError): void {
+  arrival.outcome.value = outcome;
+  additions.value++; // One that was stopped late, or broke off, may have arrived too.
+  if (!(outcome instanceof ApiError || outcome.duplicate || outcome.note)) dismiss(arrival);
+}
+
+function send(file: File, { share, stop }: Arrival): Promise<Schemas["Addition"]> {
+  return new Promise((done, failed) => {
+    stop.signal.throwIfAborted();
+    if (file.size > LARGEST)
+      throw new ApiError("document_too_large", "A file may have 100 MB. Split it, and add each part.");
+    const request = new XMLHttpRequest();
+    request.open("POST", `/api/knowledge/files?${new URLSearchParams({ name: file.name })}`);
+    request.setRequestHeader("Authorization", `Bearer ${token.value}`);
+    request.setRequestHeader("Content-Type", "application/octet-stream");
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => {
+      share.value = loaded / (total || 1);
+    };
+    request.onloadend = () => {
+      if (request.status === 200) done(request.response);
+      else failed(new ApiError(request.response?.code ?? "offline", request.response?.detail ?? ""));
+    };
+    stop.signal.addEventListener("abort", () => request.abort());
+    request.send(file);
+  });
+}
+
+export function addFiles(files: File[]): void {
+  for (const file of files) {
+    const arrival = announce(file.name);
+    queue = queue.then(async () => settle(arrival, await send(file, arrival).catch(asApiError)));
+  }
+}
