@@ -50,7 +50,7 @@ func (s *Service) Picture(ctx context.Context, id string) (Image, error) {
 	return Image(image), err
 }
 
-// WholeProfile, as a filter's note, is all three.
+// WholeProfile stands for all three notes in a filter.
 const WholeProfile Note = "profile"
 
 // Filter narrows a list. The zero value lets every entry through.
