@@ -9,11 +9,14 @@ import (
 
 	"joey/internal/backup"
 	"joey/internal/tool"
-	"joey/internal/workspace"
 )
 
 func printSaved(path string, summary *backup.BackupSummary) {
-	fmt.Printf("Saved %s (%.1f MB). Files from the workspace: %d.\n", plain(path), float64(summary.Size)/workspace.MB, summary.Files)
+	size := fmt.Sprintf("%.1f MB", float64(summary.Size)/1e6)
+	if summary.Size < 1e6 {
+		size = fmt.Sprintf("%.1f kB", float64(summary.Size)/1e3)
+	}
+	fmt.Printf("Saved %s (%s). Files from the workspace: %d.\n", plain(path), size, summary.Files)
 	if summary.Encrypted {
 		fmt.Println("It is encrypted, and holds your API keys and tokens.")
 	} else {
