@@ -69,7 +69,7 @@ func (st indexState) untidy() bool    { return st.behind() || st.erased > 0 }
 func (c Corpus) state(ctx context.Context, from *statements) (st indexState, err error) {
 	const statement = `SELECT through, entries, erased, splitter NOT IN ('', ?),
 			EXISTS (SELECT 1 FROM index_stale WHERE corpus = '#'), EXISTS (SELECT 1 FROM index_missing WHERE corpus = '#'),
-			(SELECT count(*) FROM (SELECT 1 FROM #_entries WHERE id > through LIMIT ?))
+			(SELECT count(*) FROM (SELECT 1 FROM #_entries WHERE id > through LIMIT ? + 0))
 		FROM index_state WHERE corpus = '#'`
 	err = from.QueryRowContext(ctx, c.sql(statement), splitter, maxUnindexed+1).
 		Scan(&st.through, &st.entries, &st.erased, &st.outdated, &st.stale, &st.missing, &st.unindexed)

@@ -122,8 +122,9 @@ func (r *ranking) lookUp(ctx context.Context, lists []list, through int64, depth
 		matches[i] = l.match
 	}
 	wanted, _ := json.Marshal(matches) // Strings always can be.
+	// SQLite would prepare the statement again for every use of a LIMIT that is only a parameter.
 	const statement = `SELECT key, (SELECT coalesce(group_concat(rowid, ' '), '') FROM (
-			SELECT rowid FROM #_index WHERE #_index MATCH value AND rowid <= ?2 ORDER BY rowid DESC LIMIT ?3
+			SELECT rowid FROM #_index WHERE #_index MATCH value AND rowid <= ?2 ORDER BY rowid DESC LIMIT ?3 + 0
 		)) FROM json_each(?1)`
 	rows, err := r.readers.QueryContext(ctx, r.corpus.sql(statement), string(wanted), through, depth)
 	if err != nil {

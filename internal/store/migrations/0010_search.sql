@@ -13,6 +13,10 @@ CREATE VIRTUAL TABLE passage_index USING fts5(terms, content='', columnsize=0, t
 INSERT INTO message_index (message_index, rank) VALUES ('secure-delete', 1);
 INSERT INTO memory_index (memory_index, rank) VALUES ('secure-delete', 1);
 INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
+-- A search seeks each term in every segment, which is quicker where a leaf fits one page of the database.
+INSERT INTO message_index (message_index, rank) VALUES ('pgsz', 940);
+INSERT INTO memory_index (memory_index, rank) VALUES ('pgsz', 940);
+INSERT INTO passage_index (passage_index, rank) VALUES ('pgsz', 940);
 
 -- What each index is an index of. A place is there twice, so that its words weigh more.
 CREATE VIEW message_entries AS
