@@ -45,7 +45,7 @@ func nameTaken(name string) error {
 		Kind:    fault.Conflict,
 		Code:    "skill_name_taken",
 		Message: fmt.Sprintf("Another skill has the name %q.", name),
-		Fix:     "Give this one another name, or have the owner delete that one in Hub > Skills.",
+		Fix:     "Give this one another name. That one can be edited or deleted in Hub > Skills.",
 	}
 }
 

@@ -31,10 +31,10 @@ type found struct {
 	leftOut []string
 }
 
-// inFile finds the skills in a ZIP, whatever it is named, or takes any other file for a SKILL.md.
+// inFile finds the skills in a ZIP, whatever it is named, or takes a text file for a SKILL.md.
 func inFile(ctx context.Context, name string, content []byte) ([]found, error) {
 	title := strings.TrimSuffix(name, path.Ext(name))
-	if _, isText := Text(content); isText && !bytes.HasPrefix(content, []byte("PK")) {
+	if _, isText := Text(content); (isText || isMain(name)) && !bytes.HasPrefix(content, []byte("PK")) {
 		lone := source{path: MainFile, open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }}
 		return among([]source{lone}, title)
 	}

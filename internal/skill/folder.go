@@ -59,6 +59,14 @@ func inLitter(path string) bool { return slices.ContainsFunc(strings.Split(path,
 
 // File returns the file at a path as it is, as it is shown or as it might be typed, or SKILL.md for none.
 func (f Folder) File(typed string) (File, error) {
+	i, err := f.locate(typed)
+	if err != nil {
+		return File{}, err
+	}
+	return f.Files[i], nil
+}
+
+func (f Folder) locate(typed string) (int, error) {
 	wanted := path.Clean(strings.ReplaceAll(cmp.Or(typed, MainFile), `\`, "/"))
 	i := slices.IndexFunc(f.Files, func(file File) bool { return file.Path == typed || tool.Visible(file.Path) == typed })
 	if i < 0 {
@@ -66,14 +74,14 @@ func (f Folder) File(typed string) (File, error) {
 		i = slices.IndexFunc(f.Files, func(file File) bool { return strings.EqualFold(file.Path, wanted) })
 	}
 	if i < 0 {
-		return File{}, &fault.Error{
+		return 0, &fault.Error{
 			Kind:    fault.NotFound,
 			Code:    "skill_file_missing",
 			Message: fmt.Sprintf("The skill %q has no file %q.", f.Name, tool.Clip(wanted, 200)),
 			Fix:     "Use a path from the list of its files, which read_skill gives. Links are not followed.",
 		}
 	}
-	return f.Files[i], nil
+	return i, nil
 }
 
 // Hash stands for all of a skill's files.

@@ -121,16 +121,21 @@ const (
 	pointed = 1.2
 )
 
-// pointedTo returns the skills that share enough words with a text, best first.
+// pointedTo keeps the skills that share enough words with a text, best first.
 func pointedTo(skills []Skill, text string) []Skill {
 	scores := map[string]float64{}
 	for _, word := range words(text) {
-		holders := slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return s.weights()[word] == 0 })
-		for _, s := range holders {
-			scores[s.Name] += s.weights()[word] * 2 / float64(1+len(holders))
+		holders := map[string]float64{}
+		for _, s := range skills {
+			if weight := s.weights()[word]; weight > 0 {
+				holders[s.Name] = weight
+			}
+		}
+		for name, weight := range holders {
+			scores[name] += weight * 2 / float64(1+len(holders))
 		}
 	}
-	ranked := slices.DeleteFunc(slices.Clone(skills), func(s Skill) bool { return scores[s.Name] < pointed })
+	ranked := slices.DeleteFunc(skills, func(s Skill) bool { return scores[s.Name] < pointed })
 	slices.SortStableFunc(ranked, func(a, b Skill) int { return cmp.Compare(scores[b.Name], scores[a.Name]) })
 	return ranked
 }

@@ -46,16 +46,20 @@ func (f *Folder) gather(sources []source) (leftOut []string, _ error) {
 // load reads a skill's folder. The caller holds the lock.
 func (l *Library) load(s Skill) (f Folder, leftOut []string, err error) {
 	f = Folder{Name: s.Name, Origin: s.Origin, Outside: s.Outside}
+	sources, err := l.sources(s)
+	if err == nil {
+		leftOut, err = f.gather(sources)
+	}
+	return f, leftOut, unreadable(err)
+}
+
+// sources lists a skill's folder. The caller holds the lock.
+func (l *Library) sources(s Skill) (all []source, _ error) {
 	if !l.isFolder(s) {
-		return f, nil, errNoFolder
+		return nil, errNoFolder
 	}
-	root, err := os.OpenRoot(filepath.Join(l.dir, s.folder))
-	if err != nil {
-		return f, nil, unreadable(err)
-	}
-	defer func() { _ = root.Close() }()
-	var sources []source
-	err = filepath.WalkDir(root.Name(), func(whole string, entry fs.DirEntry, err error) error {
+	dir := filepath.Join(l.dir, s.folder)
+	err := filepath.WalkDir(dir, func(whole string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -68,14 +72,11 @@ func (l *Library) load(s Skill) (f Folder, leftOut []string, err error) {
 		if err != nil {
 			return err
 		}
-		name := strings.TrimPrefix(whole, root.Name()+"/")
-		sources = append(sources, source{name, info.Mode(), func() (io.ReadCloser, error) { return root.Open(name) }})
-		return checkSize(s.Name, len(sources), 0)
+		name := strings.TrimPrefix(whole, dir+"/")
+		all = append(all, source{name, info.Mode(), func() (io.ReadCloser, error) { return os.OpenInRoot(dir, name) }})
+		return checkSize(s.Name, len(all), 0)
 	})
-	if err == nil {
-		leftOut, err = f.gather(sources)
-	}
-	return f, leftOut, unreadable(err)
+	return all, unreadable(err)
 }
 
 // isFolder is false of a file or a link in the library. The caller holds the lock, and has just found the skill.
@@ -94,6 +95,32 @@ func (l *Library) Open(name string) (Folder, error) {
 	}
 	f, _, err := l.load(s)
 	return f, err
+}
+
+// Peek is Open for one file, or SKILL.md for none. Of the other files it gives only the paths.
+func (l *Library) Peek(name, path string) (Folder, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s, err := l.find(name)
+	if err := cmp.Or(err, s.checkOn()); err != nil {
+		return Folder{}, err
+	}
+	sources, err := l.sources(s)
+	sources = slices.DeleteFunc(sources, func(from source) bool { return !from.mode.IsRegular() })
+	f := Folder{Name: s.Name, Origin: s.Origin, Outside: s.Outside}
+	for _, from := range sources {
+		f.Files = append(f.Files, File{Path: from.path})
+	}
+	i, errMissing := f.locate(path)
+	if err := cmp.Or(err, errMissing); err != nil {
+		return Folder{}, err
+	}
+	one := Folder{Name: s.Name}
+	if _, err := one.gather(sources[i : i+1]); err != nil {
+		return Folder{}, unreadable(err)
+	}
+	f.Files[i] = one.Files[0]
+	return f, nil
 }
 
 // checkOn says, as a fault, if the tools may not use a skill. A broken one's reason is for the owner, since it may hold that skill's words.

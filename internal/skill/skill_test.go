@@ -177,6 +177,8 @@ func TestNoLinkOrPathLeadsOutOfASkill(t *testing.T) {
 	for _, path := range []string{"key", "up/key", "../../key", "../b/SKILL.md", filepath.Join(s.dir, "../key"), ".joey.json"} {
 		_, _, err := s.Source("a", path)
 		want(t, err, "skill_file_missing")
+		_, err = s.Peek("a", path)
+		want(t, err, "skill_file_missing")
 	}
 	for _, name := range []string{"", ".", "..", ".aside", "../skills"} {
 		want(t, s.Delete(name), "skill_missing")
@@ -270,9 +272,13 @@ func TestAnImportedSkillArrivesWholeAndOff(t *testing.T) {
 func TestAnImportWritesNothingOutOfPlace(t *testing.T) {
 	s, main := newShelf(t), skill.File{Path: "SKILL.md", Data: []byte(md("a", "A"))}
 	for _, f := range []skill.Folder{
-		{Name: "../a", Files: []skill.File{main}}, {Name: ".aside", Files: []skill.File{main}}, {Files: []skill.File{main}},
-		{Name: "a", Files: []skill.File{main, {Path: "../b"}}}, {Name: "a", Files: []skill.File{main, {Path: "/b"}}},
-		{Name: "a", Files: []skill.File{main, main}}, {Name: "a", Files: []skill.File{main, {Path: "SKILL.md/b"}}},
+		{Name: "../a", Files: []skill.File{main}},
+		{Name: ".aside", Files: []skill.File{main}},
+		{Files: []skill.File{main}},
+		{Name: "a", Files: []skill.File{main, {Path: "../b"}}},
+		{Name: "a", Files: []skill.File{main, {Path: "/b"}}},
+		{Name: "a", Files: []skill.File{main, main}},
+		{Name: "a", Files: []skill.File{main, {Path: "SKILL.md/b"}}},
 	} {
 		_, _, err := s.Stage(t.Context(), f)
 		want(t, err, "skill_bad_name")

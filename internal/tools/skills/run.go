@@ -24,9 +24,10 @@ type runInput struct {
 	Script string   `json:"script,omitempty" longest:"1024" jsonschema:"its path in the skill, if there are several"`
 	Args   []string `json:"args,omitempty" longest:"30000" jsonschema:"for sys.argv, one word each"`
 
-	// folder and code are what the card shows.
+	// These are what the card shows.
 	folder skill.Folder
 	code   string
+	action tool.Action
 }
 
 func run(library *skill.Library, interpreter python.Interpreter) *tool.Tool {
@@ -43,7 +44,8 @@ func run(library *skill.Library, interpreter python.Interpreter) *tool.Tool {
 			return tool.Action{}, tool.BadArgument("args", fmt.Sprintf("must be at most %d", mostArgs))
 		}
 		in.Name = in.folder.Name
-		return describe(in), nil
+		in.action = describe(in)
+		return in.action, nil
 	}
 	return tool.New(tool.Spec[runInput, *proc.Result]{
 		Info: tool.Info{
@@ -52,9 +54,9 @@ func run(library *skill.Library, interpreter python.Interpreter) *tool.Tool {
 			Keywords: []string{"run_skill", "execute_skill", "saved script", "~script", "技能", "运行技能", "~脚本"},
 			Subject:  subject, Like: []string{"python_run"}, Missing: interpreter.Missing,
 		},
-		// An earlier call of the same step may save the skill. A call that resolves is taken up only after it has run.
 		Prepare: prepare,
-		Resolve: func(_ context.Context, _ tool.Caller, in *runInput) (tool.Action, error) { return describe(in), nil },
+		// There is nothing more to look up, but a call that resolves is taken up after the earlier ones of its step, which may save the skill.
+		Resolve: func(_ context.Context, _ tool.Caller, in *runInput) (tool.Action, error) { return in.action, nil },
 		Run: func(ctx context.Context, caller tool.Caller, in runInput) (result *proc.Result, err error) {
 			err = library.Lend(in.folder, func(dir string) (err error) {
 				result, err = interpreter.Run(ctx, python.Program{Code: in.code, Folder: dir, Script: in.Script, Args: in.Args}, caller.Live)

@@ -61,7 +61,7 @@ func read(library *skill.Library) *tool.Tool {
 			return tool.Action{Summary: "Read the skill " + in.Name, Subject: skill.CleanName(in.Name)}, nil
 		},
 		Run: func(_ context.Context, _ tool.Caller, in readInput) (*page, error) {
-			folder, err := library.Open(in.Name)
+			folder, err := library.Peek(in.Name, in.File)
 			if err != nil {
 				return nil, err
 			}
@@ -170,7 +170,7 @@ func remove(library *skill.Library) *tool.Tool {
 			Keywords: []string{"delete_skill", "remove_skill", "uninstall skill", "技能", "删除技能"},
 		},
 		Prepare: func(in *deleteInput) (tool.Action, error) {
-			folder, err := library.Open(in.Name)
+			folder, err := library.Peek(in.Name, "")
 			in.Name = folder.Name
 			return tool.Action{Summary: "Delete the skill " + in.Name, Subject: in.Name}, err
 		},
