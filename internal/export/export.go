@@ -6,12 +6,12 @@ package export
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"reflect"
 	"sync"
+	"time"
 
 	"joey/internal/config"
 	"joey/internal/secret"
@@ -42,7 +42,11 @@ type Service struct {
 	Redact func(string) string
 	// Scratch is a folder of the service's own, which it makes and removes.
 	Scratch string
-	// Imported is called after an import has changed anything.
+	// Now is in the owner's zone.
+	Now func() time.Time
+	// Tidy does what is overdue, such as the turn of the day, which would else happen only once an export had been imported.
+	Tidy func(context.Context)
+	// Imported is called after an import has been committed.
 	Imported func(context.Context)
 
 	importing sync.Mutex
@@ -50,6 +54,7 @@ type Service struct {
 
 // Write streams the document. After an error, what it wrote is not valid JSON.
 func (s *Service) Write(ctx context.Context, w io.Writer, options Options) error {
+	s.Tidy(ctx)
 	stated, err := s.Config.Stated(ctx)
 	if err != nil {
 		return err
@@ -107,5 +112,5 @@ func (w *writer) list(ctx context.Context, name string, each func(put func(item 
 // encode takes a pointer to an item, and redacts the item itself.
 func (w *writer) encode(item any) []byte {
 	redactAll(reflect.ValueOf(item), w.redact)
-	return bytes.ToValidUTF8(tool.JSON(item), []byte("\uFFFD"))
+	return tool.JSON(item)
 }

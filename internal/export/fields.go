@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -68,7 +69,7 @@ func (c cell) Scan(stored any) error {
 	text, _ := stored.(string)
 	switch target := c.field.Addr().Interface().(type) {
 	case sql.Scanner:
-		return target.Scan(stored)
+		return target.Scan(text)
 	case *moment:
 		target.Time = time.UnixMilli(number).UTC()
 	case *bool:
@@ -106,6 +107,9 @@ func checkField(field reflect.StructField, value reflect.Value) error {
 	if value.IsZero() && strings.Contains(field.Tag.Get("json"), ",omit") {
 		return nil
 	}
+	if nameOf(field) == "id" && !fitsPath(value.String()) {
+		return errors.New(`"id" must be up to 100 letters, digits, hyphens and underscores`)
+	}
 	switch given := value.Interface().(type) {
 	case word, moment, []byte:
 		if value.IsZero() {
@@ -125,6 +129,13 @@ func checkField(field reflect.StructField, value reflect.Value) error {
 	}
 	return nil
 }
+
+// fitsPath reports whether an ID can stand in a route, so that what it names can be opened and deleted.
+func fitsPath(id string) bool {
+	return len(id) <= 100 && strings.Trim(strings.ToLower(id), hostLetters+"-_") == ""
+}
+
+const hostLetters = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 // mostCount keeps sums within SQLite's integers.
 const mostCount = 1e15

@@ -77,7 +77,7 @@ func endTurns(ctx context.Context, q *db.Queries) (ends endings, _ error) {
 	for _, turn := range turns {
 		if turn.Started == 0 {
 			ends.add(turn, turn.CreatedAt, llm.Message{Role: llm.User, Text: turn.Prompt})
-			ends.notice(turn, turn.CreatedAt, "This message was still queued when the export was made, and was not run. Send it again if you want it.")
+			ends.notice(turn, turn.CreatedAt, "This message was still queued when the export was made. Send it again if you want it run.")
 		} else if err := ends.interrupt(ctx, q, turn); err != nil {
 			return ends, err
 		}

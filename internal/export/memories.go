@@ -29,7 +29,10 @@ func memoryParts() []*part {
 		},
 	}, {
 		name: "daily_log", item: reflect.TypeFor[logEntry](), table: "daily_log", key: []string{"id"}, order: "position",
-		skip: "item.id IN (SELECT id FROM main.daily_log) OR item.id IN (SELECT id FROM main.memories) OR item.id IN (SELECT id FROM staged.memories)",
+		// Of a past day, only what is yet to become a memory is kept.
+		skip: `item.id IN (SELECT id FROM main.daily_log) OR item.id IN (SELECT id FROM main.memories) OR item.id IN (SELECT id FROM staged.memories)
+			OR item.day < :today AND (NOT item.matters OR EXISTS (SELECT 1 FROM main.memories WHERE stored_at BETWEEN item.at - 2 * 86400000 AND item.at + 2 * 86400000
+				AND (source, day, text, outside) = ('log', item.day, item.text, item.outside)))`,
 	}, {
 		name: "documents", item: reflect.TypeFor[document](), table: "documents", key: []string{"id"}, order: "position",
 		working: []string{"hash", "size"}, index: "hash", prepare: hashDocuments,

@@ -80,7 +80,7 @@ type project struct {
 }
 
 func (p *project) arrive() error {
-	const hostLetters, longestLabel = "abcdefghijklmnopqrstuvwxyz0123456789", 63
+	const longestLabel = 63
 	switch {
 	case strings.Trim(string(p.ID), hostLetters) != "" || len(p.ID) > longestLabel:
 		return errors.New(`its "id" must be small letters and digits`)

@@ -10,7 +10,7 @@ import (
 
 // redactAll redacts every string within a value. A named kind of string, such as a word or a role, is not free text.
 func redactAll(value reflect.Value, redact func(string) string) {
-	deep := func(text string) string { return redactText(text, redact) }
+	deep := func(text string) string { return redactText(strings.ToValidUTF8(text, "\uFFFD"), redact) }
 	switch value.Kind() {
 	case reflect.String:
 		switch value.Type() {

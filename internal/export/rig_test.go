@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -40,7 +42,7 @@ func newHome(t *testing.T) *home {
 	ok(t, err)
 	h.Service = &export.Service{
 		Store: database, Config: settings, Vault: vault, Skills: skill.New(filepath.Join(h.dir, "skills"), nil), Redact: redactor.Redact,
-		Scratch: filepath.Join(h.dir, "importing"), Imported: func(context.Context) {},
+		Scratch: filepath.Join(h.dir, "importing"), Now: time.Now, Tidy: func(context.Context) {}, Imported: func(context.Context) {},
 	}
 	h.sql, err = sql.Open("sqlite", "file:"+filepath.Join(h.dir, "joey.db")+"?_pragma=foreign_keys(1)&_pragma=busy_timeout(5000)")
 	ok(t, err)
@@ -89,9 +91,9 @@ func (h *home) export() string {
 	return out.String()
 }
 
-func (h *home) exec(statement string, args ...any) {
+func (h *home) exec(statement string) {
 	h.t.Helper()
-	_, err := h.sql.ExecContext(h.t.Context(), statement, args...)
+	_, err := h.sql.ExecContext(h.t.Context(), statement)
 	ok(h.t, err)
 }
 
@@ -127,3 +129,9 @@ func same[T any](t *testing.T, got, want T) {
 }
 
 type counts = map[string]int64
+
+func (h *home) appliers() export.Appliers {
+	return export.Appliers{Settings: func(ctx context.Context, patch []byte) error {
+		return h.Config.Update(ctx, func(s *config.Settings) error { return json.Unmarshal(patch, s) })
+	}}
+}

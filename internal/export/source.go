@@ -70,10 +70,17 @@ func newReader(r io.Reader) (*reader, error) {
 		return nil, (&reader{source: &source{failure: err}}).broken(err)
 	}
 	// The JSON decoder would replace what is not UTF-8, and say nothing.
-	from := &source{text: transform.NewReader(buffered, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator))}
+	from := &source{text: transform.NewReader(buffered, transform.Chain(unicode.BOMOverride(decoder), wholeLetters{encoding.UTF8Validator}))}
 	in := &reader{Decoder: json.NewDecoder(from), source: from}
 	in.DisallowUnknownFields()
 	return in, nil
+}
+
+// wholeLetters never says that the text has ended, so that half a letter at the end counts as cut off, not as garbled.
+type wholeLetters struct{ transform.Transformer }
+
+func (v wholeLetters) Transform(dst, src []byte, _ bool) (nDst, nSrc int, err error) {
+	return v.Transformer.Transform(dst, src, false)
 }
 
 func (s *source) Read(p []byte) (n int, err error) {
@@ -98,7 +105,7 @@ func (in *reader) broken(err error) error {
 	switch where := placeName(tool.Clip(in.part, 60), in.place); {
 	case known:
 		return err
-	case in.flaw != nil && in.format == nil && syntax:
+	case in.format == nil && (in.flaw != nil && syntax || in.part == "" && errors.Is(err, encoding.ErrInvalidUTF8)):
 		return errForeign
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		return damaged(where, "it is not UTF-8 or UTF-16, so its letters would be garbled")

@@ -55,5 +55,6 @@ func (s *Server) settings() CurrentSettings {
 	current.LLM.APIKey = secret.Mask(s.Config.Key(current.LLM.Endpoint))
 	current.LLM.EachSpare(func(_ string, endpoint *llm.Endpoint) { endpoint.APIKey = secret.Mask(s.Config.SpareKey(*endpoint)) })
 	current.Python.JupyterToken = secret.Mask(s.Config.JupyterToken(current.Python.JupyterURL))
+	current.Knowledge.RAGFlowKey = secret.Mask(s.Config.RAGFlowKey(current.Knowledge.RAGFlowURL))
 	return current
 }

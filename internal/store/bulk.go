@@ -47,7 +47,10 @@ func (a *Aside) Merge(ctx context.Context, merge func(context.Context, db.DBTX) 
 		return a.Explain(err)
 	}
 	// Writers can go on during the copy. If a reader keeps the log from being emptied, a later write shortens it.
-	_, _ = a.pool.ExecContext(ctx, "PRAGMA main.wal_checkpoint(PASSIVE); PRAGMA busy_timeout=100; PRAGMA main.wal_checkpoint(TRUNCATE)")
+	_, _ = a.pool.ExecContext(ctx, "PRAGMA main.wal_checkpoint(PASSIVE)")
+	a.store.writeMu.Lock()
+	defer a.store.writeMu.Unlock()
+	_, _ = a.pool.ExecContext(ctx, "PRAGMA busy_timeout=100; PRAGMA main.wal_checkpoint(TRUNCATE)")
 	return nil
 }
 

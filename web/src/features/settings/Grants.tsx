@@ -1,8 +1,8 @@
 import { KeyRound, SlidersHorizontal, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { api, byId, type Schemas } from "../../api/client";
+import { api, body, byId, type Schemas } from "../../api/client";
 import { Failure, Loaded, useAction, useLoad } from "../../ui/async";
-import { Empty, Field, Form, IconButton, Sheet } from "../../ui/controls";
+import { Empty, Field, Form, IconButton, Section, Sheet } from "../../ui/controls";
 import { moment } from "../../ui/format";
 import { type Phrase, t } from "../../ui/i18n";
 import { toolTitle } from "../../ui/tools";
@@ -68,13 +68,16 @@ interface GrantListProps {
   grants: Grant[];
   /** Names a grant's tool, where the list has more than one. */
   title?(tool: string): string;
+  /** They came with an import, and do nothing yet. */
+  off?: boolean;
   onChange(): void;
 }
 
-export function GrantList({ grants, title, onChange }: GrantListProps) {
+export function GrantList({ grants, title, off, onChange }: GrantListProps) {
   const [editing, setEditing] = useState<Grant>();
   const action = useAction();
   const revoke = (id: string) => action.run(() => api.DELETE("/api/grants/{id}", byId(id)).then(onChange));
+  const switchOn = (id: string) => action.run(() => api.POST("/api/grants/{id}/on", byId(id)).then(onChange));
   function stopEditing() {
     setEditing(undefined);
     onChange();
@@ -86,14 +89,19 @@ export function GrantList({ grants, title, onChange }: GrantListProps) {
         {grants.map((grant) => (
           <li key={grant.id} class="row">
             <span class="grow">
-              <span class={`badge ${effects[grant.effect][1]}`}>{t(effects[grant.effect][0])}</span>
+              {!off && <span class={`badge ${effects[grant.effect][1]}`}>{t(effects[grant.effect][0])}</span>}
               {title && <span class="block">{title(grant.tool)}</span>}
               {grant.subject && (
                 <code class="block subject">{t(reaches[grant.pattern ?? "exact"], { subject: grant.subject })}</code>
               )}
               <small>{conditions(grant)}</small>
             </span>
-            {grant.effect === "allow" && (
+            {off && (
+              <button type="button" class="button" disabled={action.busy} onClick={() => switchOn(grant.id)}>
+                {t("Allow")}
+              </button>
+            )}
+            {grant.effect === "allow" && !off && (
               <IconButton icon={SlidersHorizontal} label={t("Limits")} onClick={() => setEditing(grant)} />
             )}
             <IconButton icon={Trash2} label={t("Revoke")} onClick={() => revoke(grant.id)} />
@@ -105,21 +113,31 @@ export function GrantList({ grants, title, onChange }: GrantListProps) {
   );
 }
 
+const loadAll = () => Promise.all([loadToolsAndGrants(), body(api.GET("/api/grants/off"))]);
+
 export function Grants() {
-  const load = useLoad(loadToolsAndGrants);
+  const load = useLoad(loadAll);
   return (
     <Loaded from={load}>
-      {([tools, { items }]) =>
-        items.length === 0 ? (
-          <Empty icon={KeyRound}>{t("When you give a card a lasting answer, it is listed here.")}</Empty>
-        ) : (
-          <GrantList
-            grants={items}
-            title={(tool) => toolTitle(tool, tools.items.find(({ name }) => name === tool)?.title ?? tool)}
-            onChange={load.reload}
-          />
-        )
-      }
+      {([[tools, { items }], off]) => {
+        const title = (tool: string) => toolTitle(tool, tools.items.find(({ name }) => name === tool)?.title ?? tool);
+        if (items.length + off.items.length === 0) {
+          return <Empty icon={KeyRound}>{t("When you give a card a lasting answer, it is listed here.")}</Empty>;
+        }
+        return (
+          <>
+            {items.length > 0 && <GrantList grants={items} title={title} onChange={load.reload} />}
+            {off.items.length > 0 && (
+              <Section
+                title={t("Imported, and switched off")}
+                hint={t("Each would let Joey act without asking. Allow only those that you know.")}
+              >
+                <GrantList grants={off.items} title={title} off onChange={load.reload} />
+              </Section>
+            )}
+          </>
+        );
+      }}
     </Loaded>
   );
 }

@@ -208,6 +208,9 @@ export const page = {
   Tools: "工具",
   "Allow, ask or deny each one": "逐个设置允许、询问或拒绝",
   Grants: "授权",
+  "Imported, and switched off": "已导入，尚未启用",
+  "Each would let Joey act without asking. Allow only those that you know.":
+    "每一项都会让 Joey 不经询问就行动。请只允许你认得的项目。",
   "Your lasting answers": "你的长期答复",
   Devices: "设备",
   "Who can reach Joey": "谁能访问 Joey",
