@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,56 +17,64 @@ func datesOf(day string) []string {
 	return []string{day[:4], day[5:7], day[5:7] + day[8:]}
 }
 
-// dateAt returns what the word at i names of a date, as datesOf writes it, or nothing.
-// It reads "8 May 2026", "May 8th", "the 8th of May", "2026-05-08" and "2026年5月8日".
-func dateAt(words []word, i int) string {
-	at := func(offset int) string {
-		if i+offset < 0 || i+offset >= len(words) {
-			return ""
-		}
-		return words[i+offset].folded
+// dateReader finds dates in words: "8 May 2026", "May 8th", "the 8th of May", "2026-05-08" and "2026年5月8日".
+type dateReader []word
+
+// date returns what the word at i names of a date, as datesOf writes it, or nothing.
+func (words dateReader) date(i int) string {
+	if isYear(words.at(i)) {
+		return words.at(i)
 	}
-	number := func(offset, most int) int {
-		digits := at(offset)
-		if len(digits) > 2 && strings.Contains("st nd rd th", digits[len(digits)-2:]) {
-			digits = digits[:len(digits)-2]
-		}
-		if n, err := strconv.Atoi(digits); err == nil && n <= most {
-			return n
-		}
-		return 0
+	if month := words.month(i); month != 0 {
+		return fmt.Sprintf("%02d", month)
 	}
-	month := func(offset int) int {
-		switch name := at(offset); {
-		case name == "":
-			return 0
-		case at(offset+1) == "月", isYear(at(offset-1)) && words[i+offset-1].paired:
-			return number(offset, 12)
-		// These are ordinary words too, unless something makes a date of them.
-		case len(name) == 3 && len(words) > 1 && !strings.Contains(" in of last since during ", " "+at(offset-1)+" ") &&
-			number(offset-1, 31) == 0 && number(offset+1, 9999) == 0:
-			return 0
-		default:
-			return monthOf(name)
-		}
+	day := words.number(i, 31)
+	if day == 0 {
+		return ""
 	}
-	if isYear(at(0)) {
-		return at(0)
+	before, after := i-1, i+1
+	if words.at(before) == "月" {
+		before--
 	}
-	if m := month(0); m != 0 {
-		return fmt.Sprintf("%02d", m)
+	if words.at(after) == "of" {
+		after++
 	}
-	if day := number(0, 31); day != 0 {
-		for _, m := range []struct {
-			offset int
-			beside bool
-		}{{-1, true}, {1, true}, {2, at(1) == "of"}, {-2, at(-1) == "月"}} {
-			if m.beside && month(m.offset) != 0 {
-				return fmt.Sprintf("%02d%02d", month(m.offset), day)
-			}
-		}
+	if month := cmp.Or(words.month(before), words.month(after)); month != 0 {
+		return fmt.Sprintf("%02d%02d", month, day)
 	}
 	return ""
+}
+
+func (words dateReader) at(i int) string {
+	if i < 0 || i >= len(words) {
+		return ""
+	}
+	return words[i].folded
+}
+
+// number reads one from 1 to most, also as an ordinal. It is 0 for any other word.
+func (words dateReader) number(i, most int) int {
+	digits := words.at(i)
+	for _, ending := range []string{"st", "nd", "rd", "th"} {
+		digits = strings.TrimSuffix(digits, ending)
+	}
+	if n, err := strconv.Atoi(digits); err == nil && n <= most {
+		return n
+	}
+	return 0
+}
+
+func (words dateReader) month(i int) int {
+	name, before := words.at(i), words.at(i-1)
+	if words.at(i+1) == "月" || isYear(before) && words[i-1].paired {
+		return words.number(i, 12)
+	}
+	// The likes of "may" are ordinary words too, unless something makes a date of them.
+	if len(name) > 3 || len(words) == 1 || slices.Contains([]string{"in", "of", "last", "since", "during"}, before) ||
+		words.number(i-1, 31) != 0 || words.number(i+1, 9999) != 0 {
+		return monthOf(name)
+	}
+	return 0
 }
 
 // monthOf reads the English name of a month, or its first three letters. It is 0 for any other word.

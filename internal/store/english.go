@@ -63,7 +63,7 @@ func hasStem(folded, wanted string, irregular []string) bool {
 func isStopWord(w word) bool {
 	const chinese, japanese = "的了吗呢吧啊是在有和我你您他她它们这那哪什么怎谁个请把被就都也还", "のはがをにでともへか"
 	if w.single {
-		return strings.Contains(chinese+japanese, w.folded)
+		return strings.ContainsAny(w.folded, chinese+japanese) && utf8.RuneCountInString(w.folded) == 1
 	}
 	switch w.folded {
 	case "would", "could", "might", "must", "shall", "whose", "also", "ever", "many", "much", "please":

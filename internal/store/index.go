@@ -76,13 +76,20 @@ func (c Corpus) state(ctx context.Context, from *statements) (st indexState, err
 	return st, err
 }
 
-// Index brings every index up to date, and sweeps out what a large deletion left in it.
+// Index brings every index up to date, and sweeps out what a deletion left in it or in the write-ahead log.
 // It works in short transactions until ctx ends, and with nothing to do it writes nothing.
 func (s *Store) Index(ctx context.Context) error {
+	var deleted bool
 	for _, corpus := range []Corpus{Memories, Passages, messages} {
-		if err := s.update(ctx, corpus, indexState.untidy); err != nil {
+		if err := s.update(ctx, corpus, func(st indexState) bool {
+			deleted = deleted || st.erased > 0
+			return st.untidy()
+		}); err != nil {
 			return err
 		}
+	}
+	if deleted {
+		return s.emptyLog(ctx)
 	}
 	return nil
 }
@@ -188,7 +195,7 @@ func (b *batch) clear() {
 	b.exec("INSERT INTO #_index (#_index) VALUES ('delete-all')")
 	b.exec("DELETE FROM index_stale WHERE corpus = '#'")
 	b.exec("DELETE FROM index_missing WHERE corpus = '#'")
-	b.exec("UPDATE index_state SET through = 0, entries = 0, splitter = '', erased = 0 WHERE corpus = '#'")
+	b.exec("UPDATE index_state SET through = 0, entries = 0, splitter = '', erased = min(erased, 1) WHERE corpus = '#'")
 }
 
 // sweep is one step of merging the index into one segment, which drops the terms that are marked as deleted.

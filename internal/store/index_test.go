@@ -123,13 +123,32 @@ func TestDeletedWordsLeaveTheFile(t *testing.T) {
 				if n := number(t, s, c.sql("SELECT count(*) FROM #_index('1piano')")); n != 1 {
 					t.Errorf("an entry that was kept is found %d times", n)
 				}
-				faulttest.OK(t, s.Close())
-				if file, err := os.ReadFile(s.path); err != nil || bytes.Contains(file, []byte("phone")) {
-					t.Errorf("the file holds a part of the word (%v)", err)
-				}
+				wantGone(t, s, "phone")
 			})
 		})
 	}
+}
+
+// wantGone tidies, and looks through the files of the open database.
+func wantGone(t *testing.T, s *Store, text string) {
+	t.Helper()
+	index(t, s)
+	for _, path := range []string{s.path, s.path + "-wal"} {
+		if file, err := os.ReadFile(path); err != nil || bytes.Contains(file, []byte(text)) {
+			t.Errorf("%s holds %q (%v)", filepath.Base(path), text, err)
+		}
+	}
+}
+
+func TestAnEntryThatWasNeverIndexedLeavesTheFileToo(t *testing.T) {
+	forEachCorpus(t, func(t *testing.T, s *Store, c Corpus) {
+		exec(t, s, tables[c].add, "a", "xylophone")
+		exec(t, s, tables[c].removeGroup, "a")
+		wantGone(t, s, "xylophone")
+		if waits := number(t, s, "PRAGMA busy_timeout"); waits != 5000 {
+			t.Errorf("the writer now waits %d ms for another process", waits)
+		}
+	})
 }
 
 func TestALargeDeletionThatFailsChangesNothing(t *testing.T) {

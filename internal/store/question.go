@@ -103,7 +103,7 @@ func mentions(text string, words []word) (found []mention) {
 			}
 		case inContraction(text, words, i):
 		case !isStopWord(w):
-			m.date = dateAt(words, i)
+			m.date = dateReader(words).date(i)
 			found = append(found, m)
 		case isName(text, words, i):
 			m.weak = true

@@ -24,9 +24,10 @@ import (
 )
 
 const (
-	fileName   = "joey.db"
-	maxReaders = 3
-	pragmas    = "_pragma=busy_timeout(5000)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)" +
+	fileName    = "joey.db"
+	maxReaders  = 3
+	busyTimeout = "busy_timeout(5000)"
+	pragmas     = "_pragma=" + busyTimeout + "&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)" +
 		"&_pragma=cache_size(-512)&_pragma=journal_size_limit(4194304)&_pragma=temp_store(MEMORY)&_pragma=secure_delete(1)"
 	readOnly = "&_pragma=query_only(1)"
 )
@@ -114,6 +115,15 @@ func (s *Store) transact(ctx context.Context, changes []Change) (err error) {
 	_, err = s.writer.ExecContext(ctx, "COMMIT")
 	committed = err == nil
 	return err
+}
+
+// emptyLog drops the earlier forms of pages, which hold what has been deleted. It does not wait for a long read to end.
+func (s *Store) emptyLog(ctx context.Context) error {
+	s.writeMu.Lock()
+	defer s.writeMu.Unlock()
+	_, err := s.writer.DB.ExecContext(context.WithoutCancel(ctx), "PRAGMA busy_timeout(50); PRAGMA wal_checkpoint(TRUNCATE)")
+	_, restoring := s.writer.DB.ExecContext(context.WithoutCancel(ctx), "PRAGMA "+busyTimeout)
+	return explain(errors.Join(err, restoring), s.path)
 }
 
 // Size is the bytes that the database takes on disk.

@@ -31,7 +31,7 @@ CREATE TABLE index_state (
     through  INTEGER NOT NULL, -- the index has the entries up to this id, but for the missing and the stale
     entries  INTEGER NOT NULL, -- how many it has, without the stale
     splitter TEXT NOT NULL,    -- the version of the rules that split them
-    erased   INTEGER NOT NULL  -- the bytes deleted since the last tidying; past 16,384 a sweep is due
+    erased   INTEGER NOT NULL  -- the bytes taken out since the last tidying, or 1 after any deletion; past 16,384 a sweep is due
 ) STRICT, WITHOUT ROWID;
 INSERT INTO index_state (corpus, through, entries, splitter, erased)
 VALUES ('message', 0, 0, '', 0), ('memory', 0, 0, '', 0), ('passage', 0, 0, '', 0);
@@ -75,7 +75,8 @@ END;
 CREATE TRIGGER message_deleted BEFORE DELETE ON messages BEGIN
     INSERT INTO unindexed SELECT 'message', id, text, day FROM message_entries WHERE id = old.id;
     DELETE FROM index_missing WHERE corpus = 'message' AND id = old.id;
-    UPDATE index_state SET through = min(through, coalesce((SELECT id FROM messages WHERE id != old.id ORDER BY id DESC LIMIT 1), 0))
+    UPDATE index_state SET erased = max(erased, 1),
+        through = min(through, coalesce((SELECT id FROM messages WHERE id != old.id ORDER BY id DESC LIMIT 1), 0))
     WHERE corpus = 'message';
 END;
 -- +goose StatementEnd
@@ -83,12 +84,14 @@ END;
 -- +goose StatementBegin
 CREATE TRIGGER memory_deleted BEFORE DELETE ON memories BEGIN
     INSERT INTO unindexed SELECT 'memory', id, text, day FROM memory_entries WHERE id = old.position;
+    UPDATE index_state SET erased = 1 WHERE corpus = 'memory' AND erased = 0;
 END;
 -- +goose StatementEnd
 
 -- +goose StatementBegin
 CREATE TRIGGER passage_deleted BEFORE DELETE ON passages BEGIN
     INSERT INTO unindexed SELECT 'passage', id, text, day FROM passage_entries WHERE id = old.id;
+    UPDATE index_state SET erased = 1 WHERE corpus = 'passage' AND erased = 0;
 END;
 -- +goose StatementEnd
 
