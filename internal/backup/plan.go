@@ -151,7 +151,7 @@ func (p *planner) placeOne(s step, folders []string) ([]step, error) {
 
 // try gives a step this target if that holds the same already, or if it holds nothing and may be filled.
 func (p *planner) try(s step, target string, mayFill bool) (_ step, err error) {
-	if p.claimed(target, s.item) || target != string(s.Path) && p.space.Closed(target) != nil {
+	if p.barred(target, s.item) {
 		return s, nil
 	}
 	info, statErr := p.space.Stat(target)
@@ -167,14 +167,14 @@ func (p *planner) try(s step, target string, mayFill bool) (_ step, err error) {
 	return s, err
 }
 
-// claimed reports whether another item is going to be in the way of this one.
-func (p *planner) claimed(target string, it *item) bool {
+// barred reports whether a target is closed, or another item is going to be in the way of this one.
+func (p *planner) barred(target string, it *item) bool {
 	for folder := filepath.Dir(target); folder != "."; folder = filepath.Dir(folder) {
 		if other := p.claims[folder]; other != nil && !other.Folder {
 			return true
 		}
 	}
-	return p.claims[target] != nil && p.claims[target] != it || p.above[target] && !it.Folder
+	return p.claims[target] != nil && p.claims[target] != it || p.above[target] && !it.Folder || p.space.Closed(target) != nil
 }
 
 // same fails only for the backup's side. What cannot be read here counts as different.

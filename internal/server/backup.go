@@ -49,7 +49,9 @@ func (s *Server) backupRoutes() {
 		return s.Backups.Status(), nil
 	})
 	raw(s, "POST /api/backup", "Download a backup", "application/octet-stream", func(ctx context.Context, in *withBody[*NewBackup]) (http.HandlerFunc, error) {
-		return func(w http.ResponseWriter, _ *http.Request) { s.sendBackup(ctx, w, cmp.Or(in.Body, &NewBackup{}).Passphrase) }, nil
+		return func(w http.ResponseWriter, _ *http.Request) {
+			s.sendBackup(ctx, w, cmp.Or(in.Body, &NewBackup{}).Passphrase)
+		}, nil
 	})
 	route(s, "POST "+restorePath, "Merge the body, a backup or an export, into what is here", func(ctx context.Context, in *restoreInput) (*backup.RestoreReport, error) {
 		ctx, cancel := s.untilClosing(ctx)

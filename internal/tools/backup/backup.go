@@ -38,10 +38,10 @@ type exported struct {
 	*backup.BackupSummary
 }
 
-// OutsideText implements tool.Sourced: a name can carry words.
+// OutsideText implements tool.Sourced: a name can carry words, unless it is one that this tool gave.
 func (e *exported) OutsideText() string {
 	for _, left := range e.LeftOut.Items {
-		if left.Why != backup.IsBackup || !strings.HasPrefix(left.Path, folder+"/") {
+		if strings.TrimLeft(strings.TrimPrefix(left.Path, folder+"/joey-backup-"), "0123456789-") != ".zip" {
 			return fromBackup
 		}
 	}
