@@ -11,8 +11,12 @@ import (
 	"joey/internal/fault"
 )
 
-// sampled is how many rows tell a table's separator and its column names.
-const sampled = 30
+const (
+	// separators are in the order that settles a tie: a comma may be a decimal one.
+	separators = "\t;,|"
+	// sampled is how many rows tell a table's separator and its column names.
+	sampled = 30
+)
 
 type row struct {
 	// number is as a spreadsheet shows it.
@@ -22,17 +26,14 @@ type row struct {
 
 func (r row) text() string { return strings.Join(r.cells, " | ") }
 
-func (r row) filled() (count int) {
-	for _, cell := range r.cells {
-		if cell != "" {
-			count++
-		}
-	}
-	return count
-}
-
 // readCSV starts each passage with the names of the columns.
 func readCSV(text string, out *packer) error {
+	for line := range strings.Lines(text) {
+		// A row is in memory whole, at dozens of bytes for each cell.
+		if slices.ContainsFunc([]rune(separators), func(r rune) bool { return strings.Count(line, string(r)) >= MaxColumns }) {
+			return errTooLarge
+		}
+	}
 	text, separator := findSeparator(text)
 	var sample []row
 	_ = eachRow(text, separator, func(r row) bool { // Reading it all meets the same error.
@@ -46,7 +47,7 @@ func readCSV(text string, out *packer) error {
 		} else if r.number > t.names.number {
 			t.add(r)
 		}
-		return out.size <= MaxText
+		return !out.overfull()
 	})
 	if t.flush(); t.last == 0 {
 		out.add(t.names.text())
@@ -54,14 +55,16 @@ func readCSV(text string, out *packer) error {
 	return err
 }
 
-// findNames passes over a title and notes above a table, which have few cells.
+// findNames passes over a title and notes above a table, which are narrower than the rows that hold most of it.
 func findNames(sample []row) row {
-	widest := 0
+	cells, usual := map[int]int{}, 0
 	for _, r := range sample {
-		widest = max(widest, r.filled())
+		if cells[len(r.cells)] += len(r.cells); cells[len(r.cells)] > cells[usual] {
+			usual = len(r.cells)
+		}
 	}
 	for _, r := range sample {
-		if 2*r.filled() > widest || r.filled() > 1 && len(r.cells) >= widest {
+		if len(r.cells) >= usual {
 			return r
 		}
 	}
@@ -72,7 +75,7 @@ func findNames(sample []row) row {
 func findSeparator(text string) (rest string, separator rune) {
 	first, rest, _ := strings.Cut(text, "\n")
 	separator, best := ',', 0
-	for _, candidate := range "\t;,|" {
+	for _, candidate := range separators {
 		if strings.EqualFold(strings.Trim(first, `"`), "sep="+string(candidate)) {
 			return rest, candidate
 		}

@@ -2,7 +2,9 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -75,6 +77,8 @@ func looksWestern(text string) bool {
 	return odd*5 <= beyondASCII
 }
 
+var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1B\[[0-9;]*[mK]`) })
+
 // Clean takes out of a text what differs between two savings of it, and what draws nothing.
 func Clean(text string) string {
 	text = strings.Map(func(r rune) rune {
@@ -89,7 +93,7 @@ func Clean(text string) string {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
+	}, strings.ReplaceAll(colourCodes().ReplaceAllString(text, ""), "\r\n", "\n"))
 	var out strings.Builder
 	out.Grow(len(text) + 1)
 	for line := range strings.Lines(text) {

@@ -20,10 +20,13 @@ import (
 	"joey/internal/proc"
 )
 
-// The limits, in bytes. MaxText is about five times War and Peace.
+// The limits. MaxText is about five times War and Peace, and MaxOther has room for that as UTF-16.
 const (
-	MaxFile = 100 << 20
-	MaxText = 16 << 20
+	MaxPDF      = 100 << 20
+	MaxOther    = 32 << 20
+	MaxText     = 16 << 20
+	MaxPassages = 50_000
+	MaxColumns  = 20_000
 )
 
 // Format is a kind of file.
@@ -65,27 +68,18 @@ var (
 	errTooLarge = &fault.Error{
 		Kind:    fault.TooLarge,
 		Code:    "document_too_large",
-		Message: "The document is too large: a file may have 100 MB, and its text 16 MB.",
+		Message: "The document is too large: a PDF may have 100 MB and another file 32 MB, with 16 MB of text in 50,000 passages or 20,000 columns.",
 		Fix:     "Split it, and add each part.",
 	}
 	errEmpty = &fault.Error{Kind: fault.Invalid, Code: "document_empty", Message: "The document holds no text.", Fix: "Check that it is the right one, and was saved whole."}
 )
 
-// Fits refuses a file by its size.
-func Fits(size int64) error {
-	if size > MaxFile {
-		return errTooLarge
-	}
-	return nil
-}
-
 // Read tells the format by the content and the name. The size is -1 if it is not known.
 func (r Reader) Read(ctx context.Context, name string, file io.Reader, size int64) (*Content, error) {
-	if err := Fits(size); err != nil {
-		return nil, err
+	if size > MaxPDF {
+		return nil, errTooLarge
 	}
 	var whole strings.Builder
-	whole.Grow(int(max(size, 0)))
 	if _, err := io.CopyN(&whole, file, sniffed); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
@@ -93,18 +87,18 @@ func (r Reader) Read(ctx context.Context, name string, file io.Reader, size int6
 	if err != nil {
 		return nil, err
 	}
-	limit := int64(MaxFile)
-	if format != PDF && format != HTML {
-		limit = 2*MaxText + 2 // As UTF-16, with its mark.
+	limit := int64(MaxOther)
+	if format == PDF {
+		limit = MaxPDF
 	}
-	if size <= limit {
-		size, err = io.Copy(&whole, io.LimitReader(file, limit))
-		size += sniffed
+	if size > limit {
+		return nil, errTooLarge
 	}
-	switch {
+	whole.Grow(int(max(size, 0)))
+	switch _, err := io.Copy(&whole, io.LimitReader(file, limit)); {
 	case err != nil:
 		return nil, err
-	case size > limit:
+	case int64(whole.Len()) > limit:
 		return nil, errTooLarge
 	case format == PDF:
 		return r.readPDF(ctx, whole.String())

@@ -90,6 +90,9 @@ func TestEachPassageOfATableHasItsColumns(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	want(t, "titled.csv", "Parts in stock,,\n\nPart,Size,Price\nValve,3\" wide,12\n", passages{{"", "Parts in stock"}, {"row 4", "Part | Size | Price\nValve | 3\" wide | 12"}})
+	want(t, "bank.csv", "Account;1234\nFrom;May\n;Payee;Sum\n1;Plumber;80\n2;Dentist;45;late\n", passages{
+		{"", "Account | 1234\n\nFrom | May"}, {"rows 4–5", " | Payee | Sum\n1 | Plumber | 80\n2 | Dentist | 45 | late"},
+	})
 	want(t, "list.csv", "Part\nValve\n", passages{{"row 2", "Part\nValve"}})
 	want(t, "names.csv", "Part,Price", passages{{"", "Part | Price"}})
 }
@@ -114,7 +117,7 @@ func TestTheWayOfSavingChangesNothing(t *testing.T) {
 		faulttest.OK(t, err)
 		for _, variant := range []string{
 			"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", " \t\n"),
-			strings.TrimSpace(clean), clean + "\n\n\x1A", norm.NFD.String(clean), strings.ReplaceAll(clean, "s ", "s\u00A0"), saved(t, charmap.Windows1252, clean),
+			"\x1B[1;32m" + clean + "\x1B[0m", strings.TrimSpace(clean), clean + "\n\n\x1A", norm.NFD.String(clean), strings.ReplaceAll(clean, "s ", "s\u00A0"), saved(t, charmap.Windows1252, clean),
 			saved(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean), saved(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
 		} {
 			want(t, strings.ToUpper(name), variant, content.Passages)
@@ -153,14 +156,20 @@ func TestWhatCannotBeReadRightlyIsNamed(t *testing.T) {
 
 func TestTooMuchIsRefused(t *testing.T) {
 	unread := iotest.ErrReader(io.ErrClosedPipe)
-	_, err := reader(t).Read(t.Context(), "a.pdf", unread, document.MaxFile+1)
-	faulttest.Want(t, err, "document_too_large", "100 MB")
-	_, err = reader(t).Read(t.Context(), "a.txt", io.MultiReader(strings.NewReader(strings.Repeat("a", 2000)), unread), 3*document.MaxText)
-	faulttest.Want(t, err, "document_too_large")
-	_, err = reader(t).Read(t.Context(), "a.txt", strings.NewReader(strings.Repeat("a", document.MaxText+1)), -1)
+	for start, size := range map[string]int64{"%PDF-": document.MaxPDF + 1, "Words": document.MaxOther + 1} {
+		_, err := reader(t).Read(t.Context(), "a", io.MultiReader(strings.NewReader(start+strings.Repeat("a", 2000)), unread), size)
+		faulttest.Want(t, err, "document_too_large", "100 MB", "32 MB")
+	}
+	_, err := reader(t).Read(t.Context(), "a.txt", strings.NewReader(strings.Repeat("a", document.MaxText+1)), -1)
 	faulttest.Want(t, err, "document_too_large", "16 MB")
-	_, err = read(t, "wide.csv", strings.Repeat("name,", 20_000)+"\n"+strings.Repeat(strings.Repeat("x", 900)+",1\n", 200))
-	faulttest.Want(t, err, "document_too_large")
+	for name, file := range map[string]string{
+		"names that repeat.csv": strings.Repeat("a long name,", 10_000) + "\n" + strings.Repeat(strings.Repeat("x", 900)+",1\n", 200),
+		"wide.csv":              strings.Repeat("a,", document.MaxColumns),
+		"sections.md":           strings.Repeat("# a\nb\n", document.MaxPassages+1),
+	} {
+		_, err = read(t, name, file)
+		faulttest.Want(t, err, "document_too_large")
+	}
 }
 
 func TestAFileThatBreaksOffIsNotTakenForAShortOne(t *testing.T) {
@@ -173,7 +182,7 @@ func TestAFileThatBreaksOffIsNotTakenForAShortOne(t *testing.T) {
 }
 
 func TestLongParagraphsAreCutAfterASentence(t *testing.T) {
-	for sentence, end := range map[string]string{"It leaks a little, at night. ": ".", "锅炉在夜里有一点漏水，要修。": "。"} {
+	for end, sentence := range map[string]string{".": "It leaks a little, at night. ", "。": "锅炉在夜里有一点漏水，要修。"} {
 		content, err := document.FromText(strings.Repeat(sentence, 200), document.Text)
 		faulttest.OK(t, err)
 		for _, passage := range content.Passages[:len(content.Passages)-1] {

@@ -27,7 +27,7 @@ type page struct {
 
 func readHTML(source string, out *packer) {
 	p, tokens := page{out: out}, html.NewTokenizer(strings.NewReader(source))
-	for kind := tokens.Next(); kind != html.ErrorToken && out.size <= MaxText; kind = tokens.Next() {
+	for kind := tokens.Next(); kind != html.ErrorToken && !out.overfull(); kind = tokens.Next() {
 		if kind == html.TextToken {
 			p.write(string(tokens.Text()))
 			continue

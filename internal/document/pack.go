@@ -36,11 +36,12 @@ func join(first, second string) string {
 }
 
 func (p *packer) emit(place, text string) {
-	// Past the limit only the count goes on, for finish to refuse.
-	if p.size += len(text); text != "" && p.size <= MaxText {
-		p.passages = append(p.passages, Passage{place, text})
+	if text != "" && !p.overfull() {
+		p.passages, p.size = append(p.passages, Passage{place, text}), p.size+len(text)
 	}
 }
+
+func (p *packer) overfull() bool { return p.size > MaxText || len(p.passages) > MaxPassages }
 
 func (p *packer) flush() {
 	p.emit(p.place, join(p.lead, p.body))
@@ -93,7 +94,7 @@ func (p *packer) heading(level int, name, line string) {
 
 func (p *packer) finish(format Format) (*Content, error) {
 	switch p.flush(); {
-	case p.size > MaxText:
+	case p.overfull():
 		return nil, errTooLarge
 	case p.size == 0:
 		return nil, errEmpty

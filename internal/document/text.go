@@ -37,6 +37,9 @@ func readMarkdown(text string, out *packer) {
 	// fence is what ends the code that a line is in.
 	var fence string
 	for line := range strings.SplitSeq(text, "\n") {
+		if len(lines) > passageSize {
+			end() // It is too long for one passage anyway.
+		}
 		bare := strings.TrimSpace(line)
 		name := strings.TrimLeft(line, "#")
 		switch level := len(line) - len(name); {

@@ -99,7 +99,7 @@ func (b *Base) add(ctx context.Context, source string, label Label, read func() 
 	if err := b.store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error { return added.write(ctx, q, row, content) }); err != nil {
 		return nil, err
 	}
-	_ = b.store.Index(ctx) // So that the first search is quick. A search catches up too, and reports what is wrong.
+	_ = b.store.KeepUp(ctx, store.Passages) // A search catches up too, and reports what is wrong.
 	return added, nil
 }
 

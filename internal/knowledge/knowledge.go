@@ -120,5 +120,9 @@ func cleanTitle(title string) string {
 
 // Delete removes a document, from the index too.
 func (b *Base) Delete(ctx context.Context, id string) error {
-	return b.store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error { return changed(q.DeleteDocument(ctx, id)) })
+	err := b.store.WriteSynced(ctx, func(ctx context.Context, q *db.Queries) error { return changed(q.DeleteDocument(ctx, id)) })
+	if err == nil {
+		_ = b.store.Index(ctx) // What this leaves is swept out when the daemon is next idle.
+	}
+	return err
 }

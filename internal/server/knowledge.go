@@ -3,10 +3,13 @@ package server
 import (
 	"context"
 	"io"
+	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
+	"joey/internal/document"
+	"joey/internal/fault"
 	"joey/internal/knowledge"
 	"joey/internal/ragflow"
 	"joey/internal/session"
@@ -76,8 +79,8 @@ type (
 
 // Resolve takes the body as a stream, so that too large a one is refused unread.
 func (in *documentUpload) Resolve(ctx huma.Context) []error {
-	request, _ := humachi.Unwrap(ctx)
-	in.body, in.size = request.Body, request.ContentLength
+	r, w := humachi.Unwrap(ctx)
+	in.body, in.size = patientReader{r.Body, http.NewResponseController(w)}, r.ContentLength
 	return nil
 }
 
@@ -88,12 +91,8 @@ func (s *Server) knowledgeRoutes() {
 	})
 	route(s, "GET /api/knowledge/search", "Find the passages that best match a question", s.searchPassages)
 	route(s, "POST /api/knowledge", "Add a text, or a file of the workspace", s.addDocument)
-	route(s, "POST "+documentUploadPath, "Add the body as a file, replacing nothing", func(ctx context.Context, in *documentUpload) (*knowledge.Addition, error) {
-		ctx, cancel := s.untilClosing(ctx)
-		defer cancel()
-		defer s.Working()()
-		return s.Knowledge.AddUpload(ctx, in.Name, in.body, in.size, knowledge.Label{Title: in.Title, Outside: session.Attached})
-	}, takes("application/octet-stream", &huma.Schema{Type: huma.TypeString, Format: "binary"}))
+	route(s, "POST "+documentUploadPath, "Add the body as a file, replacing nothing", s.uploadDocument,
+		takes("application/octet-stream", &huma.Schema{Type: huma.TypeString, Format: "binary"}))
 	route(s, "GET /api/knowledge/{id}", "Read about a document", func(ctx context.Context, in *ByID) (knowledge.Document, error) {
 		return s.Knowledge.Get(ctx, in.ID)
 	})
@@ -147,4 +146,16 @@ func (s *Server) addDocument(ctx context.Context, in *withBody[NewDocument]) (*k
 		return nil, err
 	}
 	return s.Knowledge.AddFile(ctx, path, label)
+}
+
+func (s *Server) uploadDocument(ctx context.Context, in *documentUpload) (*knowledge.Addition, error) {
+	ctx, cancel := s.untilClosing(ctx)
+	defer cancel()
+	defer s.Working()()
+	added, err := s.Knowledge.AddUpload(ctx, in.Name, in.body, in.size, knowledge.Label{Title: in.Title, Outside: session.Attached})
+	// A client that is cut off while it sends never reads why.
+	if fault.Is(err, "document_format", "document_too_large") && in.size <= document.MaxPDF {
+		_, _ = io.CopyN(io.Discard, in.body, document.MaxPDF)
+	}
+	return added, err
 }

@@ -33,7 +33,7 @@ test("files are added, found, edited and deleted", async ({ page, context, daemo
     file("house.md", NOTES),
     file("from windows.md", Buffer.from(`\uFEFF${NOTES.replaceAll("\n", "\r\n")}`, "utf16le")),
     file("parts.csv", "Part;Price\nValve;12,50\n"),
-    file("letter.docx", "PK\x03\x04\x00"),
+    file("letter.docx", "PK\x03\x04".padEnd(6_000_000, "\0")),
   );
   await expect(page.getByRole("alert")).toContainText("office document");
   await expect(page.getByText("“House” has the same content")).toBeVisible();

@@ -1,8 +1,8 @@
 import { type Signal, signal } from "@preact/signals";
 import { ApiError, asApiError, type Schemas, token } from "../../api/client";
 
-/** The daemon's limit. A browser cannot read a refusal that comes while it is still sending. */
-const LARGEST = 100 * 2 ** 20;
+/** The daemon's limits. A browser cannot read a refusal that comes while it is still sending. */
+const tooLarge = ({ name, size }: File) => size > (/\.pdf$/i.test(name) ? 100 : 32) * 2 ** 20;
 
 export interface Arrival {
   name: string;
@@ -43,8 +43,11 @@ export function settle(arrival: Arrival, outcome: Schemas["Addition"] | ApiError
 function send(file: File, { share, stop }: Arrival): Promise<Schemas["Addition"]> {
   return new Promise((done, failed) => {
     stop.signal.throwIfAborted();
-    if (file.size > LARGEST)
-      throw new ApiError("document_too_large", "A file may have 100 MB. Split it, and add each part.");
+    if (tooLarge(file))
+      throw new ApiError(
+        "document_too_large",
+        "A PDF may have 100 MB, and another file 32 MB. Split it, and add each part.",
+      );
     const request = new XMLHttpRequest();
     request.open("POST", `/api/knowledge/files?${new URLSearchParams({ name: file.name })}`);
     request.setRequestHeader("Authorization", `Bearer ${token.value}`);

@@ -50,7 +50,7 @@ export const knowledgeDaemon = {
   },
   field: { cursor: "起始位置", document: "文档", replaces: "将替换" },
   code: {
-    document_too_large: "文档太大：文件最大 100 MB，其中的文字最多 16 MB。请拆分后分别添加。",
+    document_too_large: "文档太大：PDF 最大 100 MB，其他文件最大 32 MB，其中的文字最多 16 MB。请拆分后分别添加。",
     document_empty: "文档里没有文字。请确认文件正确且保存完整。",
     document_format: "Joey 无法读取这种文件。请另存为 PDF、文本、Markdown、HTML 或 CSV 后再添加。",
     document_encoding: "无法确定文件的编码（可能是 GBK 等旧编码）。请另存为 UTF-8 后再添加。",

@@ -39,6 +39,9 @@ export const extent = ({ format, passages }: Entry): string =>
 export const FormatIcon = ({ format }: { format: string }) =>
   format === "csv" ? <FileSpreadsheet /> : format === "html" ? <FileCode /> : <FileText />;
 
+/** The place names them already. */
+const withoutHeadings = (text: string) => text.replace(/^(#+ .*\n+)+/, "");
+
 const Citations = ({ items }: { items: Citation[] }) => (
   <List items={items} empty={t("No passage has these words.")}>
     {({ text, title, place, document, passage }) => (
@@ -46,7 +49,7 @@ const Citations = ({ items }: { items: Citation[] }) => (
         <summary>
           <strong class="one-line">{title}</strong>
           {place && <small class="one-line">{placeName(place)}</small>}
-          <span class="words">{text}</span>
+          <span class="words">{withoutHeadings(text)}</span>
         </summary>
         {document && (
           <a class="button quiet" href={documentLink(document, passage)}>
