@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -67,10 +68,7 @@ func (d *daemon) embedParcels(entries int) (time.Duration, error) {
 	route := object{"provider": "custom", "base_url": d.model.URL + "/v1", "model": "vectors"}
 	return stopwatch(func() error {
 		_, err := drain(d.send(http.MethodPatch, "/api/settings", strings.NewReader(toJSON(object{"llm": object{"routes": object{"embedding": route}}}))))
-		if err != nil {
-			return err
-		}
-		waited := d.lab.await("the embeddings", func() bool {
+		for done, moved := 0, time.Now(); err == nil && done < entries; {
 			d.lab.sleep(plainGap)
 			var summary struct {
 				Embeddings struct {
@@ -78,11 +76,12 @@ func (d *daemon) embedParcels(entries int) (time.Duration, error) {
 					Error string
 				}
 			}
-			_, err = d.exchange("/api/memory/summary", nil, &summary)
-			err = cmp.Or(err, expect(summary.Embeddings.Error == "", "%s", summary.Embeddings.Error))
-			return err != nil || summary.Embeddings.Done == entries
-		})
-		return cmp.Or(err, waited)
+			if _, err = d.exchange("/api/memory/summary", nil, &summary); summary.Embeddings.Done > done {
+				done, moved = summary.Embeddings.Done, time.Now()
+			}
+			err = cmp.Or(err, expect(time.Since(moved) < patience, "embedding stopped at %d entries: %s", done, summary.Embeddings.Error))
+		}
+		return err
 	})
 }
 
@@ -100,7 +99,7 @@ func recallByMeaning(entries int) probe {
 	}
 }
 
-// flatWithEmbeddings weighs two daemons that have each embedded their entries, searched them and gone idle.
+// flatWithEmbeddings weighs two daemons that have each searched their embedded entries and gone idle.
 func flatWithEmbeddings(l *lab, programs []*program) ([]figure, error) {
 	var resident []figure
 	for _, entries := range []int{100, 10_000} {
@@ -112,6 +111,12 @@ func flatWithEmbeddings(l *lab, programs []*program) ([]figure, error) {
 		if err != nil {
 			return nil, err
 		}
+		// Storing them took a hundred times the calls too, which is not what is weighed here.
+		d.stop(syscall.SIGTERM)
+		if _, err := d.start(); err != nil {
+			return nil, err
+		}
+		l.sleep(settling)
 		if err := repeat(samples, recall); err != nil {
 			return nil, err
 		}
