@@ -91,11 +91,14 @@ func (s *Server) Network() http.Handler {
 }
 
 func (s *Server) dispatch(w http.ResponseWriter, r *http.Request, maxBody int64) {
-	if r.URL.Path == uploadPath { // A file's bytes stay as they are.
+	switch r.URL.Path {
+	case uploadPath:
 		if err := s.Workspace.Fits(r.ContentLength); err != nil {
 			s.fail(w, err)
 			return
 		}
+		fallthrough
+	case documentUploadPath, importPath, restorePath: // A file's bytes stay as they are, under its route's own limit.
 		s.mux.ServeHTTP(w, r)
 		return
 	}
