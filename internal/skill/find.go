@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"joey/internal/archive"
-	"joey/internal/fault"
 	"joey/internal/git"
 	"joey/internal/tool"
 )
@@ -102,7 +101,8 @@ func among(sources []source, title string) (all []found, _ error) {
 		if err != nil && len(folders) == 1 {
 			return nil, err
 		} else if err != nil {
-			one = found{Skill: Skill{Name: tool.Visible(cmp.Or(strings.TrimSuffix(folder, "/"), title)), Problem: fault.From(err).Error()}}
+			one = found{Skill: Skill{Name: tool.Visible(cmp.Or(strings.TrimSuffix(folder, "/"), title))}}
+			one.fail(err)
 		}
 		if room -= size; room < 0 {
 			return nil, tooLarge("the skills in one place have over 32 MB")

@@ -74,7 +74,8 @@ func (l *Library) Show(name string) (Bundle, error) {
 	f, leftOut, err := l.load(s)
 	l.mu.Unlock()
 	if err != nil {
-		f.Files, s.Problem = nil, fault.From(err).Error()
+		f.Files = nil
+		s.fail(err)
 	}
 	return newBundle(s, f, leftOut), nil
 }

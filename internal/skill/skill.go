@@ -43,11 +43,17 @@ type Skill struct {
 	Outside     string   `json:"outside,omitempty" doc:"The outside text that it was written under"`
 	Ignored     []string `json:"ignored,omitempty" doc:"The keys of its front matter that ask for permissions, and grant none"`
 	Problem     string   `json:"problem,omitempty" doc:"Why it cannot be used"`
+	ProblemCode string   `json:"problem_code,omitempty"`
 
 	// main is its SKILL.md as the folder spells it, if it has one.
 	folder, main string
 	// weights are what each word of its name and description counts for in a search.
 	weights func() map[string]float64
+}
+
+func (s *Skill) fail(err error) {
+	problem := fault.From(err)
+	s.Problem, s.ProblemCode = problem.Error(), problem.Code
 }
 
 type state struct {
@@ -114,7 +120,8 @@ func (l *Library) scan() ([]Skill, error) {
 	for i, entry := range entries {
 		s := known[entry.Name()].Skill
 		if holder := cmp.Or(holders[s.Name], s.folder); holder != s.folder {
-			s.Name, s.Problem = s.folder, nameTaken(s.Name).Error()
+			s.fail(nameTaken(s.Name))
+			s.Name = s.folder
 		}
 		all[i], holders[s.Name] = s, s.folder
 	}
@@ -136,7 +143,7 @@ func (l *Library) look(folder string) cached {
 		err = c.read(path)
 	}
 	if err != nil {
-		c.Problem = fault.From(unreadable(err)).Error()
+		c.fail(unreadable(err))
 	}
 	return c
 }

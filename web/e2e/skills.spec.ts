@@ -175,7 +175,7 @@ test.describe("in Chinese", () => {
     put(join(daemon.home, "skills"), { ...bills, ...others });
     const line = await cable(daemon);
     await page.goto(`${line.link}/hub/skills`);
-    await expect(page.locator(".skill-row")).toHaveText([/无法使用/, /split-bill/, /water-plants/]);
+    await expect(page.locator(".skill-row")).toHaveText([/开头不对.*无法使用/, /split-bill/, /water-plants/]);
     await inspect(page, "list");
     line.cut();
     await link(page, "split-bill").click();

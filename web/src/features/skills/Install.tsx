@@ -7,7 +7,7 @@ import { count } from "../../ui/format";
 import { t } from "../../ui/i18n";
 import { redirect } from "../../ui/route";
 import { Content } from "./Content";
-import { type Bundle, listLink } from "./place";
+import { type Bundle, listLink, summaryOf } from "./place";
 
 type Preview = Schemas["StagedBundles"];
 
@@ -86,7 +86,7 @@ function Choosing({ onPreview }: { onPreview(preview: Preview): void }) {
 
 /** Ticking a skill opens it, so that none is installed unseen. */
 function Candidate({ bundle, ticked, onTick }: { bundle: Bundle; ticked: boolean; onTick(): void }) {
-  const { name, description, problem, replaces } = bundle;
+  const { name, problem, replaces } = bundle;
   return (
     <li class="stack tight">
       <div class="group">
@@ -94,7 +94,7 @@ function Candidate({ bundle, ticked, onTick }: { bundle: Bundle; ticked: boolean
           <input type="checkbox" checked={ticked} disabled={Boolean(problem)} onChange={onTick} />
           <span class="grow">
             <strong>{name}</strong>
-            <small class="words">{problem ?? description}</small>
+            <small class="words">{summaryOf(bundle)}</small>
             {problem && <span class="badge danger">{t("Broken")}</span>}
             {replaces && <span class="badge write">{t("Replaces the one that you have")}</span>}
           </span>

@@ -8,7 +8,7 @@ import { t } from "../../ui/i18n";
 import { skillLink } from "../../ui/results/skills";
 import { SearchBox } from "../../ui/SearchBox";
 import { visible } from "../../ui/visible";
-import { byName, listLink, type Skill } from "./place";
+import { byName, listLink, type Skill, summaryOf } from "./place";
 
 const folded = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -21,13 +21,13 @@ function matching(skills: Skill[], search: string): Skill[] {
 
 /** One that waits has no switch: it is switched on at the end of its content. */
 function Row({ skill, onSwitch }: { skill: Skill; onSwitch(on: boolean): void }) {
-  const { name, description, problem, waiting, on } = skill;
+  const { name, problem, waiting, on } = skill;
   return (
     <li class="skill-row">
       <a class="row grow" href={skillLink(name)}>
         <span class="grow">
           <strong>{visible(name)}</strong>
-          <small class="words">{problem ?? description}</small>
+          <small class="words">{summaryOf(skill)}</small>
         </span>
         {problem ? (
           <span class="badge danger">{t("Broken")}</span>

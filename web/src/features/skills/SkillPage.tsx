@@ -1,7 +1,7 @@
 import { CircleAlert, ShieldAlert, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, body } from "../../api/client";
-import { Failure, Loaded, useAction, useLoad } from "../../ui/async";
+import { Explanation, Failure, Loaded, useAction, useLoad } from "../../ui/async";
 import { Confirm } from "../../ui/Confirm";
 import { IconButton, Screen, Sheet } from "../../ui/controls";
 import { t, translated } from "../../ui/i18n";
@@ -39,7 +39,7 @@ function Details({ bundle, onChange }: { bundle: Bundle; onChange(): void }) {
       {problem && (
         <p class="callout bad">
           <CircleAlert />
-          {problem}
+          <Explanation code={bundle.problem_code} message={problem} />
         </p>
       )}
       {waiting && (
