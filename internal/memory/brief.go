@@ -111,7 +111,7 @@ func (s *Service) Today(ctx context.Context, room int) (string, error) {
 // Reminders is the few entries that best match a message, within room, but for those that the conversation has.
 func (s *Service) Reminders(ctx context.Context, sessionID, message string, room int, has func(id, writtenBy string) bool) (brief Brief, err error) {
 	const heading = "From your memory, if it helps:"
-	matches, err := s.rank(ctx, sessionID, message, remindersSeen, messagePatience)
+	matches, err := s.rank(ctx, sessionID, message, remindersSeen, brisk)
 	if err != nil {
 		return Brief{}, err
 	}

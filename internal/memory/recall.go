@@ -13,27 +13,34 @@ import (
 	"joey/internal/store/db"
 )
 
-const (
-	// How long the embedding route may take before the words alone answer: for a search, and for a message.
-	searchPatience  = 10 * time.Second
-	messagePatience = 1500 * time.Millisecond
-	// mostRanked is how far down the matches a filter looks.
-	mostRanked = 500
+// mostRanked is how far down the matches a filter looks.
+const mostRanked = 500
+
+// manner is how long the embedding route may take before the words alone answer, and how sure its matches must be.
+type manner struct {
+	patience time.Duration
+	least    float64
+}
+
+var (
+	thorough = manner{patience: 10 * time.Second}
+	brisk    = manner{patience: 1500 * time.Millisecond, least: embedding.Sure}
 )
 
 // rank fuses the matches by words with those by meaning, if the embedding route answers in time.
-func (s *Service) rank(ctx context.Context, sessionID, question string, limit int, patience time.Duration) ([]store.Ranked, error) {
+func (s *Service) rank(ctx context.Context, sessionID, question string, limit int, how manner) ([]store.Ranked, error) {
 	s.settle(ctx)
 	byWords, err := s.Store.Rank(ctx, store.Memories, question, limit)
 	if err != nil {
 		return nil, err
 	}
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, how.patience)
 	defer cancel()
 	byMeaning, err := s.Meaning.Nearest(waiting, sessionID, s.Redact(question), limit)
 	if err != nil {
 		slog.Debug("recalling by words alone", "error", err)
 	}
+	byMeaning = slices.DeleteFunc(byMeaning, func(match store.Ranked) bool { return match.Share < how.least })
 	return embedding.Fuse(byWords, byMeaning, limit), ctx.Err()
 }
 
@@ -57,7 +64,7 @@ func (s *Service) rowsOf(ctx context.Context, matches []store.Ranked, limit int,
 
 // Recall returns the entries that best match a question, those that wait included. The conversation pays for its embedding.
 func (s *Service) Recall(ctx context.Context, sessionID, question string, limit int) ([]Entry, error) {
-	matches, err := s.rank(ctx, sessionID, question, limit, searchPatience)
+	matches, err := s.rank(ctx, sessionID, question, limit, thorough)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +77,7 @@ func (s *Service) Search(ctx context.Context, question string, filter Filter, li
 	if filter != (Filter{}) {
 		depth = max(limit, mostRanked)
 	}
-	matches, err := s.rank(ctx, "", question, depth, messagePatience)
+	matches, err := s.rank(ctx, "", question, depth, brisk)
 	if err != nil {
 		return nil, err
 	}
