@@ -31,7 +31,8 @@ func conversationParts() []*part {
 			"its id is that of a call in another conversation here",
 		}},
 		// Deleting a conversation empties its results, so one that comes back brings them again.
-		skip: "item.id IN (SELECT id FROM main.calls) AND item.session_id NOT IN (SELECT id FROM staged.conversations)",
+		skip: `item.session_id NOT IN (SELECT id FROM staged.conversations)
+			AND (item.id IN (SELECT id FROM main.calls) OR item.session_id IN (SELECT id FROM main.sessions))`,
 		// They go before the calls that are here, or an old success would settle a newer call whose outcome is unknown.
 		base: "SELECT coalesce((SELECT min(position) FROM main.calls) - (SELECT max(place) FROM staged.calls) - 1, 0)",
 		insert: []string{

@@ -20,7 +20,7 @@ func TestAConversationThatIsHereIsLeftAlone(t *testing.T) {
 	h := newHome(t)
 	h.take(longChat("c1", 1))
 	report := h.take(sample(t))
-	same(t, []int64{report.Skipped["conversations"], report.Skipped["messages"], report.Added["messages"]}, []int64{1, 4, 2})
+	same(t, []int64{report.Skipped["conversations"], report.Skipped["messages"], report.Skipped["calls"], report.Added["messages"]}, []int64{1, 4, 1, 2})
 	h.wantRows("SELECT title, outside, count(*) FROM sessions JOIN messages ON session_id = sessions.id GROUP BY session_id", "Long  2", "你好  2")
 }
 
