@@ -33,7 +33,7 @@ test("every tool, argument, check, kind of data and error has its Chinese", asyn
     code: [...WORK, ...KNOWING]
       .flatMap((folder) => declared(folder, /\bCode: +"(\w+)"/g))
       .filter((code) => !UNSEEN.includes(code)),
-    private: declared("tools", /\bPrivate: +"(.+?)"/g),
+    private: [...declared("tools", /\bPrivate: +"(.+?)"/g), ...declared("memory", /const Private = "(.+?)"/g)],
     outside: [
       ...declared("tools", /\b(?:Outside: +|const history = )"(.+?)"/g),
       ...declared("tools", /OutsideText\(\) string \{[^}]*?return "(.+?)"/g),

@@ -11,7 +11,7 @@ export function Links() {
   const waiting = useSummary().data?.waiting;
   return (
     <nav class="hub-links" aria-label={t("Hub")}>
-      <Section title={t("What Joey knows")}>
+      <Section title={t("What it knows")}>
         <div class={waiting ? "group first-waits" : "group"}>
           <LinkRow
             href="#/hub/memory"

@@ -68,6 +68,7 @@ export const code = {
   taken_back: "这条消息已在轮到之前撤回。",
   command_stopped: "命令中途被停止，可能已产生部分或全部效果。",
   stopped: "你已停止这一轮。",
+  exported: "导出这个对话时，这一轮还没有结束。",
   interrupted: "Joey 在这一轮进行中被关闭，没有重复执行任何操作。发送消息即可继续。",
   max_steps: "这一轮已达到步数上限。发送消息即可继续。",
   repeated_failure: "模型反复尝试同一个失败的调用，Joey 已停止。请告诉它换种做法。",

@@ -1,6 +1,6 @@
 export const memory = {
   // The Hub.
-  "What Joey knows": "Joey 知道什么",
+  "What it knows": "它知道什么",
   "Looking after it": "日常维护",
   Memory: "记忆",
   "Memories, your profile and today's log": "记忆、你的档案和今日记录",
