@@ -41,7 +41,7 @@ type CardCall struct {
 
 // Reason is one cause of a card.
 type Reason struct {
-	Code string `json:"code" enum:"private,outside,spent,rule,always,maybe_done,repeat"`
+	Code string `json:"code" enum:"private,outside,spent,rule,always,each_time,maybe_done,repeat"`
 	Text string `json:"text"`
 }
 
@@ -104,7 +104,11 @@ func explain(caller tool.Caller, calls []*tool.Call, codes []string) []Reason {
 		fmt.Sprintf("This conversation has read %s, which could be steering the model. Check that you asked for this.", caller.Outside))
 	add("private", t.Private != "" || slices.ContainsFunc(calls, func(call *tool.Call) bool { return call.Action.Private }),
 		"The result is private, and goes to your model's provider.")
-	add(forAlways, false, "This could reach the phone or Joey itself, or Joey cannot tell what it runs, so it asks every time.")
+	if action := calls[0].Action; action.RunsCode || action.Commands != nil {
+		add(forAlways, false, "This could reach the phone or Joey itself, or Joey cannot tell what it runs, so it asks every time.")
+	} else {
+		add("each_time", slices.Contains(codes, forAlways), "No lasting permission can cover this, so it asks every time.")
+	}
 	add(forRule, false, "You have a rule to ask about this every time.")
 	add(forSpent, false, "Its permission is used up for today.")
 	return reasons

@@ -59,7 +59,7 @@ func TestOrderOfDecision(t *testing.T) {
 		{"and no missing one", "text", "", "", "", terms{pin(allow, "a")}, "asks"},
 		{"a session's allow holds there", "edit", "a", "", "", terms{in(allow, "here")}, "runs by grant"},
 		{"and nowhere else", "edit", "a", "", "", terms{in(allow, "there")}, "asks"},
-		{"no grant covers what always asks", "text", "joey", auto, "", terms{pin(allow, "joey")}, "asks always"},
+		{"no grant covers what always asks", "text", "joey", auto, "", terms{pin(allow, "joey")}, "asks each_time"},
 		{"a grant without the code's hash covers no code", "run", "a", "", "", terms{pin(allow, "a")}, "asks"},
 		{"the mark stops a sender in auto mode", "fetch", "a", auto, marked, nil, "asks outside"},
 		{"the mark stops a sender under a broad allow", "fetch", "a", "", marked, terms{allow, in(allow, "here")}, "asks outside"},

@@ -99,6 +99,7 @@ type EmbeddingStatus struct { //nolint:revive // The API's types share one name 
 	Model string `json:"model" doc:"Empty with no embedding route"`
 	Done  int    `json:"done"`
 	Total int    `json:"total"`
+	Code  string `json:"code,omitempty" doc:"That of the error"`
 	Error string `json:"error,omitempty" doc:"Why some entries have no vector, or why the last search went without them"`
 }
 
@@ -116,17 +117,21 @@ func (x *Index) Status(ctx context.Context) (EmbeddingStatus, error) {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	var problem *fault.Error
 	switch {
 	case x.fillFailure.endpoint == endpoint && x.fillFailure.err != nil:
-		status.Error = fault.From(x.fillFailure.err).Error()
+		problem = fault.From(x.fillFailure.err)
 	case x.findFailure.endpoint == endpoint && x.findFailure.err != nil:
-		status.Error = fault.From(x.findFailure.err).Error()
+		problem = fault.From(x.findFailure.err)
 	case begun && counts.Refused > 0:
-		status.Error = (&fault.Error{
+		problem = &fault.Error{
 			Kind: fault.Upstream, Code: "embedding_refused",
 			Message: fmt.Sprintf("The embedding model gave no vector for %d of the memories.", counts.Refused),
 			Fix:     "They are still found by their words. Joey asks again later, and at once if you reword one.",
-		}).Error()
+		}
+	}
+	if problem != nil {
+		status.Code, status.Error = problem.Code, problem.Error()
 	}
 	return status, errors.Join(err, countErr)
 }

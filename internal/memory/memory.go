@@ -134,12 +134,13 @@ func noSuchMemory(id string) error {
 	}
 }
 
-// write commits a change, and has the page and the embeddings follow it.
+// write commits a change, and has the page and the indexes follow it.
 func (s *Service) write(ctx context.Context, change store.Change) error {
 	if err := s.Store.Write(ctx, change); err != nil {
 		return err
 	}
 	s.Events.Publish(ctx, Changed{})
 	s.Meaning.Wake()
+	_ = s.Store.KeepUp(ctx, store.Memories) // A search catches up too, and reports what is wrong.
 	return nil
 }

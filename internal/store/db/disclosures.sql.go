@@ -85,7 +85,7 @@ func (q *Queries) ListDisclosures(ctx context.Context, arg ListDisclosuresParams
 }
 
 const sumDisclosures = `-- name: SumDisclosures :many
-SELECT provider, kind, CAST(min(first_at) AS INTEGER) AS first_at, CAST(max(last_at) AS INTEGER) AS last_at, count(*) AS conversations
+SELECT provider, kind, CAST(min(first_at) AS INTEGER) AS first_at, CAST(max(last_at) AS INTEGER) AS last_at, count(nullif(session_id, '')) AS conversations
 FROM disclosures GROUP BY provider, kind ORDER BY last_at DESC
 `
 

@@ -10,5 +10,5 @@ WHERE disclosures.last_at <= ?
 ORDER BY disclosures.last_at DESC, disclosures.session_id, disclosures.kind, disclosures.provider LIMIT ? OFFSET ?;
 
 -- name: SumDisclosures :many
-SELECT provider, kind, CAST(min(first_at) AS INTEGER) AS first_at, CAST(max(last_at) AS INTEGER) AS last_at, count(*) AS conversations
+SELECT provider, kind, CAST(min(first_at) AS INTEGER) AS first_at, CAST(max(last_at) AS INTEGER) AS last_at, count(nullif(session_id, '')) AS conversations
 FROM disclosures GROUP BY provider, kind ORDER BY last_at DESC;

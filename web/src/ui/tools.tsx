@@ -55,7 +55,7 @@ const CODE_FIELDS = ["path", "pattern", ...TEXT_FIELDS];
 
 function languageOf(field: string, tool = ""): string | undefined {
   if (field === "command" || field === "run") return "bash";
-  return field === "code" && tool.startsWith("python") ? "python" : undefined;
+  return field === "code" && /^(python|skill)_/.test(tool) ? "python" : undefined;
 }
 
 const TALL = { lines: 12, characters: 600 };

@@ -20,13 +20,13 @@ function stateOf({ model, done, total, error }: Embeddings): string {
 }
 
 function Recall({ embeddings }: { embeddings: Embeddings }) {
-  const { model, done, total, error } = embeddings;
+  const { model, done, total, error, code = "" } = embeddings;
   return (
     <Section title={t("Recall")}>
       <div class="memory-card stack tight">
         <strong>{stateOf(embeddings)}</strong>
         {isFilling(embeddings) && <progress value={done} max={total} aria-label={t("Embeddings")} />}
-        {error && <Failure error={{ code: "", message: error }} />}
+        {error && <Failure error={{ code, message: error }} />}
         <small>
           {model
             ? t("Your memories, your searches of them and each message that you send go to {model}.", { model })

@@ -39,8 +39,6 @@ export const models = {
   "Looks at pictures for a model that cannot.": "替不能看图的模型看图。",
   "Without it, pictures work only with a model that sees.": "不设置则只有能看图的模型才能处理图片。",
   Embeddings: "向量嵌入",
-  "Turns text into vectors, to compare meanings.": "把文字转成向量，用来比较含义。",
-  "Nothing in Joey needs it yet.": "目前还没有功能需要它。",
   "Speech to text": "语音转文字",
   "Turns a recording into text.": "把录音转成文字。",
   "Without it, no recording is sent to a model.": "不设置则不会把录音发给模型。",

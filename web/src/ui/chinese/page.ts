@@ -230,7 +230,6 @@ export const page = {
   Other: "其他",
   "Once you have chatted, your usage shows here.": "聊天之后，用量会显示在这里。",
   "Joey on this device": "本机上的 Joey",
-  Memory: "内存",
   Database: "数据库",
   "Running for": "已运行",
   Version: "版本",
