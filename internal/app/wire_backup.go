@@ -68,6 +68,9 @@ func (a *App) openBackups(ctx context.Context) (*backup.Service, error) {
 	if w.now = zone.Now; android.Native {
 		zone.Property = w.device.Phone.Property
 	}
-	err = errors.Join(a.store.Write(ctx, workspace.Recover), a.wireSkills(ctx, w), a.wireExport(ctx, w), a.wireBackup(ctx, w))
-	return w.Backups, err
+	if err := errors.Join(a.store.Write(ctx, workspace.Recover), a.wireSkills(ctx, w), a.wireExport(ctx, w), a.wireBackup(ctx, w)); err != nil {
+		return nil, err
+	}
+	w.Exports.Tidy = func(context.Context) {} // That is left to the daemon, which has the memory.
+	return w.Backups, nil
 }

@@ -59,7 +59,8 @@ func newPhone(t *testing.T) *phone {
 		Dir: p.dir, Store: database, Workspace: p.space, Now: func() time.Time { return taken }, Working: func() func() { return func() {} },
 		Exports: &export.Service{
 			Store: database, Config: settings, Vault: p.vault, Skills: skill.New(filepath.Join(p.dir, "skills"), nil),
-			Redact: redactor.Redact, Scratch: filepath.Join(p.dir, "importing"), Imported: func(context.Context) {},
+			Redact: redactor.Redact, Scratch: filepath.Join(p.dir, "importing"), Now: time.Now,
+			Tidy: func(context.Context) {}, Imported: func(context.Context) {},
 		},
 	})
 	return p
