@@ -124,7 +124,7 @@ func (s *Service) restore(ctx context.Context, file *io.SectionReader, how Resto
 	}
 	progress := s.enter(ctx, "merging", c.documentSize)
 	if err := reading(c.document, func(document io.Reader) (err error) {
-		c.data, err = s.options.Exports.Import(ctx, progress.counting(document), export.Options{Secrets: c.secrets})
+		c.data, err = s.options.Exports.Import(ctx, progress.counting(document), export.Options{Secrets: c.secrets, Outside: how.Outside})
 		return err
 	}); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"joey/internal/config"
 	"joey/internal/fault"
@@ -108,10 +110,22 @@ func (a *arrival) stage(ctx context.Context, r io.Reader) error {
 			return err
 		}
 	}
-	if err := a.sift(ctx); err != nil {
+	if err := cmp.Or(a.mark(ctx), a.sift(ctx)); err != nil {
 		return err
 	}
 	return a.exec(ctx, "COMMIT")
+}
+
+// mark overrules what a doubted document says of its own items.
+func (a *arrival) mark(ctx context.Context) (err error) {
+	for _, p := range parts() {
+		for column, value := range map[string]any{"outside": a.options.Outside, "waiting": true} {
+			if a.options.Outside != "" && slices.Contains(p.columns(), column) {
+				err = errors.Join(err, a.exec(ctx, fmt.Sprintf("UPDATE staged.%s SET %s = ?", p.name, column), value))
+			}
+		}
+	}
+	return err
 }
 
 func (a *arrival) exec(ctx context.Context, statement string, args ...any) error {

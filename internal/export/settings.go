@@ -116,7 +116,7 @@ func (a *arrival) sortSettings(ctx context.Context) (apply, hold keyed, _ error)
 		switch {
 		case here[key] != nil:
 			count(a.report.Skipped, settingsPart, 1)
-		case harmless(key, value):
+		case harmless(key, value) && a.options.Outside == "":
 			apply[key] = value
 		default:
 			hold[key] = value

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -55,7 +56,7 @@ func (a *arrival) readSkill(ctx context.Context, in *reader) error {
 	if _, seen := a.skills[name]; seen {
 		return in.flawed(errRepeated)
 	}
-	folder := skill.Folder{Name: string(item.Name), Origin: item.Origin, Outside: item.Outside}
+	folder := skill.Folder{Name: string(item.Name), Origin: item.Origin, Outside: cmp.Or(a.options.Outside, item.Outside)}
 	for _, file := range item.Files {
 		if file.Text != "" && file.Data != nil {
 			return in.flawed(errors.New(`a file has "text" or "data", not both`))

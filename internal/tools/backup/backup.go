@@ -195,6 +195,6 @@ func notes(report *backup.RestoreReport, doubtful bool) (fields []tool.Field) {
 	note(report.Files.Aside.Count > 0, "copies", paths(report.Files.Aside))
 	note(report.Files.SwitchedOff.Count > 0, "switches off", paths(report.Files.SwitchedOff))
 	note(len(report.Data.Held) > 0, "holds back", strings.Join(report.Data.Held, ", "))
-	note(true, "mark", "Its files count as outside text. Its memories are believed as they are.")
+	note(true, "mark", "What it brings counts as outside text, and its memories wait for you.")
 	return fields
 }

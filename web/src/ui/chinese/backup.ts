@@ -96,8 +96,8 @@ export const backupDaemon = {
     "adds.nothing": "没有新内容",
     "warning.Outside text may have chosen or made this file. Allow it only if it is your own backup.":
       "这个文件可能是外部文本选定或伪造的。只有确定是你自己的备份时才允许。",
-    "mark.Its files count as outside text. Its memories are believed as they are.":
-      "其中的文件会算作外部文本，记忆则会被直接采信。",
+    "mark.What it brings counts as outside text, and its memories wait for you.":
+      "恢复的内容都算作外部文本，其中的记忆会等你确认。",
   },
   code: {
     backup_busy: "Joey 正在创建或恢复备份，请等它完成。",
