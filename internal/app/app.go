@@ -2,25 +2,22 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
-	"os"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"joey/internal/access"
 	"joey/internal/android"
-	"joey/internal/config"
 	"joey/internal/memory"
 	"joey/internal/notify"
 	"joey/internal/secret"
 	"joey/internal/server"
 	"joey/internal/service"
 	"joey/internal/session"
-	"joey/internal/store"
 	"joey/internal/store/db"
 	"joey/internal/tool"
 	"joey/internal/wallclock"
@@ -48,14 +45,15 @@ type App struct {
 	Tools  *tool.Registry
 	Port   int
 
-	options  Options
-	store    *store.Store
+	options Options
+	data
 	tokens   *access.Tokens
 	clock    *wallclock.Clock
 	memory   *memory.Service
 	sessions *session.Service
 	notify   *notify.Centre
 	wakeLock *service.WakeLock
+	tidy     *time.Timer
 	pulse    atomic.Pointer[service.Pulse]
 	// downtime is nil unless the last daemon was killed.
 	downtime *service.Downtime
@@ -77,32 +75,15 @@ func Start(ctx context.Context, options Options) (*App, error) {
 
 func (a *App) start(ctx context.Context) error {
 	home := a.options.Home
-	lock, err := home.lock(ctx)
+	err := a.open(ctx)
 	if err != nil {
 		return err
 	}
-	a.closers = append(a.closers, lock.Close)
-	// The runner comes first: it ends what a killed daemon left running, even if this start then fails.
-	runner, err := home.Runner(home.path("children"), cmp.Or(a.options.Path, os.Getenv("PATH")), a.options.Mock)
-	if err != nil {
-		return err
-	}
-	if a.store, err = store.Open(ctx, string(home)); err != nil {
-		return err
-	}
-	a.closers, a.tokens = append(a.closers, a.store.Close), access.NewTokens(a.store)
-	vault, err := secret.Open(ctx, string(home), a.store, a.options.Redactor)
-	if err != nil {
-		return err
-	}
-	settings, err := config.Open(ctx, string(home), vault)
-	if err != nil {
-		return err
-	}
-	if unused := settings.Get().Unused(); len(unused) > 0 {
+	a.tokens = access.NewTokens(a.store)
+	if unused := a.settings.Get().Unused(); len(unused) > 0 {
 		slog.Warn("config.json has keys that are kept, but have no effect in this version", "keys", unused)
 	}
-	android.UseDNS(settings.Get().Network.DNS)
+	android.UseDNS(a.settings.Get().Network.DNS)
 
 	if a.ports, err = listen(ctx, a.options.Port, a.options.LAN); err != nil {
 		return a.explainListen(ctx, a.options.Port, err)
@@ -118,7 +99,7 @@ func (a *App) start(ctx context.Context) error {
 	if a.clock, err = wallclock.New(); err != nil {
 		return err
 	}
-	if err := a.wire(ctx, home.Device(runner), settings, vault); err != nil {
+	if err := a.wire(ctx); err != nil {
 		return err
 	}
 	// Last, so that a start that fails leaves the news of a kill for one that does not.

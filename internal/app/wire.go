@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -11,31 +10,25 @@ import (
 	"time"
 
 	"joey/internal/access"
-	"joey/internal/android"
 	"joey/internal/approval"
 	"joey/internal/audit"
 	"joey/internal/config"
-	"joey/internal/embedding"
 	"joey/internal/event"
 	"joey/internal/llm/catalog"
 	"joey/internal/llm/router"
 	"joey/internal/llm/scripted"
-	"joey/internal/memory"
 	"joey/internal/notify"
 	"joey/internal/proc"
-	"joey/internal/secret"
 	"joey/internal/server"
 	"joey/internal/service"
 	"joey/internal/session"
 	"joey/internal/store"
 	"joey/internal/tool"
 	"joey/internal/tools/health"
-	memorytools "joey/internal/tools/memory"
 	"joey/internal/tools/meta"
 	"joey/internal/tools/models"
 	"joey/internal/tools/phone"
 	"joey/internal/usage"
-	"joey/internal/workspace"
 	"joey/web"
 )
 
@@ -46,18 +39,9 @@ const (
 )
 
 // wire connects the parts, and recovers what the last daemon left open.
-func (a *App) wire(ctx context.Context, device Device, settings *config.File, vault *secret.Vault) error {
+func (a *App) wire(ctx context.Context) error {
+	device, settings, space, zone := a.device, a.settings, a.space, a.zone
 	redact, events := a.options.Redactor.Redact, event.NewLog()
-	zone := &android.Zone{Configured: func() string { return settings.Get().Identity.Timezone }}
-	if android.Native {
-		zone.Property = device.Phone.Property
-	}
-	space, err := workspace.New(device.Home.path("workspace"), a.store)
-	if err != nil {
-		return err
-	}
-	space.Home, space.Data = os.Getenv("HOME"), string(device.Home)
-	space.Limits = func() config.Workspace { return settings.Get().Workspace }
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -84,39 +68,34 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 		routing.StandIn = scripted.Model{Pace: mockPace, NewID: store.NewID}
 	}
 	routes, working := router.New(routing), a.watchWork(ctx)
-	meaning := embedding.New(embedding.Options{Store: a.store, Models: routes, Working: working})
-	a.memory = memory.New(memory.Options{Store: a.store, Events: events, Meaning: meaning, Config: settings.Get, Now: zone.Now, Redact: redact})
-	log.Finished = func(record tool.Record) []store.Change { return a.memory.Log(record, a.Tools.Get(record.Name)) }
-	skills := &laterSkills{}
-	a.sessions = session.New(session.Options{
-		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Models: routes, Workspace: space,
-		Memory: a.memory, Skills: skills, Confirm: gate.Confirm, Config: settings.Get, Now: zone.Now, Working: working,
+	a.closers = append(a.closers, func() error {
+		routes.Close()
+		return nil
 	})
 	doctor.Working = working
 	parts := server.Options{
 		Version: a.options.Version, Mock: a.options.Mock, LAN: a.options.LAN, Addresses: a.addresses, Page: web.Files(),
 		Store: a.store, Config: settings, Events: events, Tokens: a.tokens, Pairing: access.NewPairing(a.tokens), Gate: gate,
-		Tools: a.Tools, Audit: log, Meter: meter, Sessions: a.sessions, Router: routes, Redact: redact,
-		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, MemoryOptions: server.MemoryOptions{Memory: a.memory},
-		OnSettings: func() {
-			a.wakeLock.Refresh()
-			meaning.Wake()
-		},
+		Tools: a.Tools, Audit: log, Meter: meter, Router: routes, Redact: redact,
+		Notify: a.notify, Doctor: doctor, Workspace: space, Working: working, OnSettings: a.settingsChanged,
 	}
-	workTools, err := a.wireWork(ctx, &parts, device.Runner, vault)
+	workTools, err := a.wireWork(ctx, &parts)
 	if err != nil {
 		return err
 	}
-	kept := &wiring{Options: &parts, device: device, vault: vault, now: zone.Now}
-	if err := a.wireKept(ctx, kept); err != nil {
+	knowingTools, err := a.wireKnowing(&parts)
+	if err != nil {
 		return err
 	}
-	skills.Skills = parts.Skills
+	a.sessions = session.New(session.Options{
+		Store: a.store, Events: events, Tools: a.Tools, Audit: log, Meter: meter, Models: routes, Workspace: space,
+		Memory: a.memory, Skills: parts.Skills, Confirm: gate.Confirm, Config: settings.Get, Now: zone.Now, Working: working,
+	})
+	parts.Sessions, a.closers = a.sessions, append(a.closers, a.sessions.Close)
 	if err := a.Tools.Add(slices.Concat(
 		meta.Tools(a.Tools, log, gate, session.LargestPage),
 		workTools,
-		memorytools.Tools(a.memory, space),
-		kept.tools,
+		knowingTools,
 		phone.Tools(phone.Options{Phone: device.Phone, Workspace: space, Gate: gate, Notify: a.notify, Now: zone.Now}),
 		health.Tools(doctor, a.wakeLock.Held),
 		meta.TodoTools(a.sessions),
@@ -124,13 +103,10 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 	)...); err != nil {
 		return err
 	}
-	a.closers = append(a.closers, func() error {
-		defer routes.Close()
-		return errors.Join(a.sessions.Close(), meaning.Close())
-	})
 	a.Server = server.New(parts)
+	a.tidy.Reset(tidyAfter)
 
-	if err := errors.Join(a.store.Write(ctx, workspace.Recover), log.Recover(ctx)); err != nil {
+	if err := log.Recover(ctx); err != nil {
 		return err
 	}
 	return a.sessions.Recover(ctx)
@@ -140,7 +116,7 @@ func (a *App) wire(ctx context.Context, device Device, settings *config.File, va
 func (a *App) watchWork(ctx context.Context) func() (done func()) {
 	ctx, stop := context.WithCancel(ctx)
 	var once sync.Once
-	tidy := time.AfterFunc(tidyAfter, func() {
+	a.tidy = time.AfterFunc(tidyAfter, func() {
 		once.Do(dropStartUpPages)
 		a.pulse.Load().Touch()
 		a.memory.Tidy(ctx)
@@ -148,8 +124,9 @@ func (a *App) watchWork(ctx context.Context) func() (done func()) {
 		_ = a.store.Index(ctx) // A search catches up too, and reports what is wrong.
 		debug.FreeOSMemory()
 	})
+	a.tidy.Stop() // Until all is wired.
 	a.closers = append(a.closers, func() error {
-		tidy.Stop()
+		a.tidy.Stop()
 		stop()
 		return nil
 	})
@@ -157,7 +134,7 @@ func (a *App) watchWork(ctx context.Context) func() (done func()) {
 		release := a.wakeLock.Work()
 		return func() {
 			release()
-			tidy.Reset(tidyAfter)
+			a.tidy.Reset(tidyAfter)
 		}
 	}
 }

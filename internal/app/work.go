@@ -8,9 +8,7 @@ import (
 	"joey/internal/background"
 	"joey/internal/git"
 	"joey/internal/netguard"
-	"joey/internal/proc"
 	"joey/internal/project"
-	"joey/internal/secret"
 	"joey/internal/server"
 	"joey/internal/session"
 	"joey/internal/snapshot"
@@ -24,11 +22,14 @@ import (
 )
 
 // wireWork adds to parts all that works in the workspace, and returns its tools.
-func (a *App) wireWork(ctx context.Context, parts *server.Options, runner *proc.Runner, vault *secret.Vault) (_ []*tool.Tool, err error) {
-	space, settings := parts.Workspace, parts.Config
+func (a *App) wireWork(ctx context.Context, parts *server.Options) (_ []*tool.Tool, err error) {
+	space, settings, runner, vault := a.space, a.settings, a.device.Runner, a.vault
 	if parts.History, err = snapshot.Open(ctx, snapshot.Options{
 		Dir: a.options.Home.path("history"), Store: a.store, Workspace: space,
-		Undid: a.sessions.NoteUndo, Uploaded: session.Attached, Working: parts.Working,
+		Uploaded: session.Attached, Working: parts.Working,
+		Undid: func(ctx context.Context, sessionID, paths, outside string) {
+			a.sessions.NoteUndo(ctx, sessionID, paths, outside)
+		},
 	}); err != nil {
 		return nil, err
 	}

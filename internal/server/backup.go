@@ -18,9 +18,6 @@ import (
 // restorePath takes a file of any size.
 const restorePath = "/api/backup/restore"
 
-// BackupOptions are what these routes need.
-type BackupOptions struct{ Backups *backup.Service }
-
 // NewBackup asks for a backup.
 type NewBackup struct {
 	Passphrase string `json:"passphrase,omitempty" maxLength:"1000" doc:"Encrypts the backup, which then holds the secrets too"`

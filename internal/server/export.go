@@ -19,9 +19,6 @@ import (
 // importPath takes a body of any encoding, far past MaxBody.
 const importPath = "/api/import"
 
-// ExportOptions are what these routes need.
-type ExportOptions struct{ Exports *export.Service }
-
 type importInput struct {
 	body   io.Reader
 	length int64

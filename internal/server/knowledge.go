@@ -17,9 +17,6 @@ import (
 	"joey/internal/tool"
 )
 
-// KnowledgeOptions are what these routes need.
-type KnowledgeOptions struct{ Knowledge *knowledge.Base }
-
 const documentUploadPath = "/api/knowledge/files"
 
 // NewDocument is a text or a file to add to the knowledge base.

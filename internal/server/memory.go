@@ -8,9 +8,6 @@ import (
 	"joey/internal/memory"
 )
 
-// MemoryOptions are what these routes need.
-type MemoryOptions struct{ Memory *memory.Service }
-
 // NewMemory is an entry that the owner writes.
 type NewMemory struct {
 	Text string      `json:"text"`

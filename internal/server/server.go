@@ -18,14 +18,19 @@ import (
 	"joey/internal/approval"
 	"joey/internal/audit"
 	"joey/internal/background"
+	"joey/internal/backup"
 	"joey/internal/config"
 	"joey/internal/doctor"
 	"joey/internal/event"
+	"joey/internal/export"
 	"joey/internal/git"
+	"joey/internal/knowledge"
 	"joey/internal/llm/router"
+	"joey/internal/memory"
 	"joey/internal/notify"
 	"joey/internal/project"
 	"joey/internal/session"
+	"joey/internal/skill"
 	"joey/internal/snapshot"
 	"joey/internal/store"
 	"joey/internal/tool"
@@ -62,11 +67,11 @@ type Options struct {
 	History    *snapshot.History
 	Git        *git.Service
 	Projects   *project.Service
-	MemoryOptions
-	KnowledgeOptions
-	SkillOptions
-	ExportOptions
-	BackupOptions
+	Memory     *memory.Service
+	Knowledge  *knowledge.Base
+	Skills     *skill.Library
+	Exports    *export.Service
+	Backups    *backup.Service
 	// Working keeps the phone awake until done is called.
 	Working func() (done func())
 	// OnSettings is called after they have changed.

@@ -8,11 +8,6 @@ import (
 	"joey/internal/skill"
 )
 
-// SkillOptions are what these routes need.
-type SkillOptions struct {
-	Skills *skill.Library
-}
-
 // BySkill names a skill.
 type BySkill struct {
 	Name string `path:"name"`

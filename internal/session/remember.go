@@ -22,13 +22,6 @@ const (
 	allBriefs   = memory.ProfileBytes + memory.LogBytes + memory.ReminderBytes + skillBytes
 )
 
-// Skills are the skills that a model may know of.
-type Skills interface {
-	// Index names them within room bytes, and Matching describes those that a message points to and the index does not.
-	Index(room int) string
-	Matching(message string) []string
-}
-
 // remember puts the profile and the skills in the system prompt, and with the message its matches and,
 // if it is the first, the daily log. It looks without the lock, as an embedding may take a while.
 func (t *turn) remember(first bool) {

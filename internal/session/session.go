@@ -23,6 +23,7 @@ import (
 	"joey/internal/fault"
 	"joey/internal/llm"
 	"joey/internal/memory"
+	"joey/internal/skill"
 	"joey/internal/store"
 	"joey/internal/store/db"
 	"joey/internal/tool"
@@ -53,7 +54,7 @@ type Options struct {
 	Models    Models
 	Workspace *workspace.Workspace
 	Memory    *memory.Service
-	Skills    Skills
+	Skills    *skill.Library
 	// Confirm takes a fingerprint, if the owner wants one before a danger call.
 	Confirm func(ctx context.Context, reason string) error
 	Config  func() config.Config

@@ -55,6 +55,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show how far a backup or a restore has come, and what the last backup left out */
+        get: operations["get-backup"];
+        put?: never;
+        /** Download a backup */
+        post: operations["post-backup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/backup/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge the body, a backup or an export, into what is here */
+        post: operations["post-backup-restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chat": {
         parameters: {
             query?: never;
@@ -243,6 +278,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download everything but secrets and workspace files, as one document */
+        get: operations["get-export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/git/diff": {
         parameters: {
             query?: never;
@@ -364,6 +416,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/grants/off": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the imported allows that are still switched off */
+        get: operations["get-grants-off"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/grants/{id}": {
         parameters: {
             query?: never;
@@ -398,6 +467,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/grants/{id}/on": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Switch an imported allow on */
+        post: operations["post-grants-id-on"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -410,6 +496,58 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge an export in; a file that is refused is a 400 and changes nothing */
+        post: operations["post-import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import/held": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the imported settings that wait for the owner */
+        get: operations["get-import-held"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import/held/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Apply a held setting */
+        post: operations["post-import-held-key"];
+        /** Drop a held setting */
+        delete: operations["delete-import-held-key"];
         options?: never;
         head?: never;
         patch?: never;
@@ -460,6 +598,250 @@ export interface paths {
         put?: never;
         /** Make a one-time pairing link and code */
         post: operations["post-invitations"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the documents of the knowledge base, newest first */
+        get: operations["get-knowledge"];
+        put?: never;
+        /** Add a text, or a file of the workspace */
+        post: operations["post-knowledge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/knowledge/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add the body as a file, replacing nothing */
+        post: operations["post-knowledge-files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/knowledge/ragflow/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try a search on the RAGFlow server of the settings */
+        post: operations["post-knowledge-ragflow-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/knowledge/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find the passages that best match a question */
+        get: operations["get-knowledge-search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/knowledge/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read about a document */
+        get: operations["get-knowledge-id"];
+        put?: never;
+        post?: never;
+        /** Delete a document */
+        delete: operations["delete-knowledge-id"];
+        options?: never;
+        head?: never;
+        /** Rename a document */
+        patch: operations["patch-knowledge-id"];
+        trace?: never;
+    };
+    "/api/knowledge/{id}/passages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a document. A passage's id is a cursor too */
+        get: operations["get-knowledge-id-passages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/knowledge/{id}/passages/{passage}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change a passage's text */
+        patch: operations["patch-knowledge-id-passages-passage"];
+        trace?: never;
+    };
+    "/api/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List memories and lines of the profile, newest first, or search them */
+        get: operations["get-memory"];
+        put?: never;
+        /** Store a memory, or a line of the profile */
+        post: operations["post-memory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what was done today, newest first */
+        get: operations["get-memory-log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/log/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete an entry of the log */
+        delete: operations["delete-memory-log-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/log/{id}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let an entry of the log ride in prompts */
+        post: operations["post-memory-log-id-accept"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count what is remembered */
+        get: operations["get-memory-summary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a memory, with what it corrected */
+        get: operations["get-memory-id"];
+        put?: never;
+        post?: never;
+        /** Delete a memory, with its earlier forms */
+        delete: operations["delete-memory-id"];
+        options?: never;
+        head?: never;
+        /** Edit, move or accept a memory */
+        patch: operations["patch-memory-id"];
+        trace?: never;
+    };
+    "/api/memory/{id}/image": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a memory's picture */
+        get: operations["get-memory-id-image"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -965,6 +1347,129 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the skills, also those that are off or broken */
+        get: operations["get-skills"];
+        put?: never;
+        /** Write a new skill */
+        post: operations["post-skills"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/previews/git": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stage the skills in a git repository, and show all that they hold */
+        post: operations["post-skills-previews-git"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/previews/upload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stage the skills in the body, a ZIP or a SKILL.md, and show all that they hold */
+        post: operations["post-skills-previews-upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/previews/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forget a preview */
+        delete: operations["delete-skills-previews-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/previews/{id}/install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Install some of a preview's skills, exactly as they were shown */
+        post: operations["post-skills-previews-id-install"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a skill with all its files, and hidden characters spelt out */
+        get: operations["get-skills-name"];
+        put?: never;
+        post?: never;
+        /** Delete a skill */
+        delete: operations["delete-skills-name"];
+        options?: never;
+        head?: never;
+        /** Switch a skill on or off */
+        patch: operations["patch-skills-name"];
+        trace?: never;
+    };
+    "/api/skills/{name}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a text file of a skill, to edit it */
+        get: operations["get-skills-name-file"];
+        /** Replace a text file of a skill, unless the skill has changed since it was read */
+        put: operations["put-skills-name-file"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/snapshots": {
         parameters: {
             query?: never;
@@ -1363,6 +1868,31 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Addition: {
+            /** Format: date-time */
+            added_at: string;
+            /** @description Nothing was added: this document has the same content */
+            duplicate?: boolean;
+            /** @enum {string} */
+            format: "text" | "markdown" | "html" | "csv" | "pdf";
+            id: string;
+            /** @description Where its text may not be faithful to the file */
+            note?: string;
+            /** @description The outside text that it holds */
+            outside?: string;
+            /** Format: int64 */
+            passages: number;
+            /** @description The older document from the same path is gone */
+            replaced?: boolean;
+            /**
+             * Format: int64
+             * @description The bytes of its text
+             */
+            size: number;
+            /** @description The path that it was added from, which has a slash, or the name of an upload */
+            source?: string;
+            title: string;
+        };
         Agent: {
             /**
              * Format: int64
@@ -1375,6 +1905,44 @@ export interface components {
         Answer: {
             /** @enum {string} */
             decision: "allow_once" | "allow_session" | "allow_always" | "deny" | "deny_always";
+        };
+        BackupStatus: {
+            /**
+             * Format: int64
+             * @description Bytes, in this stage
+             */
+            done: number;
+            /** @description The latest backup since Joey started */
+            last?: components["schemas"]["BackupSummary"];
+            /**
+             * @description Absent while nothing runs
+             * @enum {string}
+             */
+            stage?: "packing" | "receiving" | "checking" | "unpacking" | "merging";
+            /**
+             * Format: int64
+             * @description An estimate, or 0 if there is none
+             */
+            total: number;
+        };
+        BackupSummary: {
+            /**
+             * Format: int64
+             * @description How many closed paths were left out
+             */
+            closed: number;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Only then does it hold the secrets */
+            encrypted: boolean;
+            /** Format: int64 */
+            files: number;
+            left_out: components["schemas"]["NotedPaths"];
+            /**
+             * Format: int64
+             * @description Of the backup, in bytes
+             */
+            size: number;
         };
         Bill: {
             /** @description The dearest 50 */
@@ -1397,6 +1965,43 @@ export interface components {
              * @description Once a day has cost this much, the cheap model answers.
              */
             daily_usd?: number;
+        };
+        Bundle: {
+            description: string;
+            /** @description SKILL.md first */
+            files: components["schemas"]["BundleFile"][];
+            /** @description Stands for all of its files */
+            hash: string;
+            /** @description The keys of its front matter that ask for permissions, and grant none */
+            ignored?: string[];
+            /** @description Links and the like, which are never followed or installed */
+            left_out?: string[];
+            name: string;
+            /** @description Whether the tools can read and run it */
+            on: boolean;
+            /** @description owner, agent, or the file or address that it was installed from; none if it was copied by hand */
+            origin?: string;
+            /** @description The outside text that it was written under */
+            outside?: string;
+            /** @description Why it cannot be used */
+            problem?: string;
+            problem_code?: string;
+            /** @description In a preview: installing it replaces the skill of this name */
+            replaces?: boolean;
+            /** @description It was imported, or written under outside text, and is in no prompt until the owner has seen it */
+            waiting?: boolean;
+        };
+        BundleFile: {
+            binary?: boolean;
+            /**
+             * Format: int64
+             * @description How many characters were spelt out
+             */
+            hidden?: number;
+            path: string;
+            /** Format: int64 */
+            size: number;
+            text?: string;
         };
         CardCall: {
             /** @description What it would change in a file, as a unified diff */
@@ -1529,7 +2134,9 @@ export interface components {
             agent?: components["schemas"]["Agent"];
             budget?: components["schemas"]["Budget"];
             identity?: components["schemas"]["Identity"];
+            knowledge?: components["schemas"]["Knowledge"];
             llm?: components["schemas"]["LLM"];
+            memory?: components["schemas"]["Memory"];
             /** @description The model is scripted and the phone simulated */
             mock: boolean;
             network?: components["schemas"]["Network"];
@@ -1556,6 +2163,24 @@ export interface components {
             tool_failures: number;
             /** Format: int64 */
             turns: number;
+        };
+        Deed: {
+            /** Format: date-time */
+            at: string;
+            id: string;
+            /** @description It becomes a memory when the day turns */
+            matters: boolean;
+            outside?: string;
+            session_id?: string;
+            source: string;
+            text: string;
+            /**
+             * Format: int64
+             * @description How many calls it stands for. The text is the last one's
+             */
+            times: number;
+            tool: string;
+            waiting?: boolean;
         };
         DeleteRequest: {
             paths: string[];
@@ -1607,6 +2232,28 @@ export interface components {
              */
             turns: number;
         };
+        Document: {
+            /** Format: date-time */
+            added_at: string;
+            /** @enum {string} */
+            format: "text" | "markdown" | "html" | "csv" | "pdf";
+            id: string;
+            /** @description The outside text that it holds */
+            outside?: string;
+            /** Format: int64 */
+            passages: number;
+            /**
+             * Format: int64
+             * @description The bytes of its text
+             */
+            size: number;
+            /** @description The path that it was added from, which has a slash, or the name of an upload */
+            source?: string;
+            title: string;
+        };
+        DocumentChange: {
+            title: string;
+        };
         Draft: {
             /** @description The first 1 MiB, with LF line ends */
             content: string;
@@ -1627,6 +2274,18 @@ export interface components {
             input: unknown;
             name: string;
         };
+        EmbeddingStatus: {
+            /** @description That of the error */
+            code?: string;
+            /** Format: int64 */
+            done: number;
+            /** @description Why some entries have no vector, or why the last search went without them */
+            error?: string;
+            /** @description Empty with no embedding route */
+            model: string;
+            /** Format: int64 */
+            total: number;
+        };
         Endpoint: {
             /** @description Moved into the secret store, and sent only to the host that it was given for. */
             api_key?: string;
@@ -1636,6 +2295,35 @@ export interface components {
             model?: string;
             /** @description A preset's ID, or custom for any other Chat Completions server. */
             provider?: string;
+        };
+        Entry: {
+            /**
+             * Format: date-time
+             * @description When it was said or happened
+             */
+            at: string;
+            /** @description The entry that it takes the place of */
+            corrects?: string;
+            /** @description The date of that, where it was */
+            day: string;
+            id: string;
+            image?: boolean;
+            /**
+             * @description The profile's note that it is a line of
+             * @enum {string}
+             */
+            note?: "user" | "fact" | "journal";
+            /** @description The outside text that it was written under */
+            outside?: string;
+            session_id?: string;
+            /** @description The door that it came through, or owner, or log */
+            source: string;
+            /** Format: date-time */
+            stored_at: string;
+            superseded?: boolean;
+            text: string;
+            /** @description It rides in no prompt until the owner accepts it */
+            waiting?: boolean;
         };
         Event: {
             attachments?: string[];
@@ -1656,6 +2344,12 @@ export interface components {
             turn_id?: string;
             /** @enum {string} */
             type: "started";
+        } | {
+            ids: string[];
+            session_id?: string;
+            turn_id?: string;
+            /** @enum {string} */
+            type: "recalled";
         } | {
             session_id?: string;
             text: string;
@@ -1811,6 +2505,11 @@ export interface components {
             session_id?: string;
             turn_id?: string;
             /** @enum {string} */
+            type: "memory";
+        } | {
+            session_id?: string;
+            turn_id?: string;
+            /** @enum {string} */
             type: "reset";
         };
         Facts: {
@@ -1909,6 +2608,11 @@ export interface components {
             /** @enum {string} */
             status: "ok";
         };
+        HeldSetting: {
+            /** @description As in config.json. llm is the provider with its address and model; conversations.models, the models chosen for single conversations */
+            key: string;
+            value: unknown;
+        };
         Hit: {
             /** Format: date-time */
             created_at: string;
@@ -1939,6 +2643,21 @@ export interface components {
             personality?: string;
             /** @description A zone such as Europe/Berlin. Unset, Joey follows the device. */
             timezone?: string;
+        };
+        ImportReport: {
+            added: {
+                [key: string]: number;
+            };
+            /** @description The settings that wait for the owner to apply them */
+            held: string[];
+            /** @description What was here already, or has lapsed */
+            skipped: {
+                [key: string]: number;
+            };
+            /** @description Of those added, what does nothing until the owner switches it on */
+            switched_off: {
+                [key: string]: number;
+            };
         };
         Invitation: {
             code: string;
@@ -1972,6 +2691,14 @@ export interface components {
             kind: "downtime" | "share";
             text: string;
             title: string;
+        };
+        Knowledge: {
+            /** @description The IDs of the datasets to search. */
+            ragflow_datasets?: string[];
+            /** @description Its API key. It moves to the secret store, and is forgotten when the address changes. */
+            ragflow_key?: string;
+            /** @description The RAGFlow server that kb_search_ragflow asks. */
+            ragflow_url?: string;
         };
         LLM: {
             /** @description Moved into the secret store, and sent only to the host that it was given for. */
@@ -2016,8 +2743,23 @@ export interface components {
             /** Format: date-time */
             expires_at?: string;
         };
+        ListDeed: {
+            items: components["schemas"]["Deed"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
         ListDisclosure: {
             items: components["schemas"]["Disclosure"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListDocument: {
+            items: components["schemas"]["Document"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListEntry: {
+            items: components["schemas"]["Entry"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -2028,6 +2770,11 @@ export interface components {
         };
         ListGrant: {
             items: components["schemas"]["Grant"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListHeldSetting: {
+            items: components["schemas"]["HeldSetting"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -2053,6 +2800,16 @@ export interface components {
         };
         ListOpenQuestion: {
             items: components["schemas"]["OpenQuestion"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListPassage: {
+            items: components["schemas"]["Passage"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
+        ListPassageHit: {
+            items: components["schemas"]["PassageHit"][];
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
@@ -2086,6 +2843,11 @@ export interface components {
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
+        ListSkill: {
+            items: components["schemas"]["Skill"][];
+            /** @description The cursor for the rest, if there is more */
+            next?: string;
+        };
         ListSnapshot: {
             items: components["schemas"]["Snapshot"][];
             /** @description The cursor for the rest, if there is more */
@@ -2111,6 +2873,81 @@ export interface components {
             /** @description The cursor for the rest, if there is more */
             next?: string;
         };
+        Memory: {
+            /**
+             * Format: int64
+             * @description Days after which a stored memory is deleted. Unset, none is. The profile stays.
+             */
+            retention_days?: number;
+        };
+        MemoryEdit: {
+            /** @description Lets an entry that waits ride in prompts */
+            accept?: boolean;
+            /**
+             * @description Empty takes it out of the profile
+             * @enum {string}
+             */
+            note?: "" | "user" | "fact" | "journal";
+            text?: string;
+        };
+        MemoryHistory: {
+            /**
+             * Format: date-time
+             * @description When it was said or happened
+             */
+            at: string;
+            /** @description The entry that it takes the place of */
+            corrects?: string;
+            /** @description The date of that, where it was */
+            day: string;
+            /** @description What it corrected, or would once accepted; newest first */
+            earlier: components["schemas"]["Entry"][];
+            id: string;
+            image?: boolean;
+            /**
+             * @description The profile's note that it is a line of
+             * @enum {string}
+             */
+            note?: "user" | "fact" | "journal";
+            /** @description The outside text that it was written under */
+            outside?: string;
+            session_id?: string;
+            /** @description The door that it came through, or owner, or log */
+            source: string;
+            /** Format: date-time */
+            stored_at: string;
+            superseded?: boolean;
+            text: string;
+            /** @description It rides in no prompt until the owner accepts it */
+            waiting?: boolean;
+        };
+        MemorySummary: {
+            embeddings: components["schemas"]["EmbeddingStatus"];
+            /**
+             * Format: int64
+             * @description With the profile's, and those that wait
+             */
+            entries: number;
+            /** Format: int64 */
+            images: number;
+            /** @description The lines that ride in the prompt of a model with room for them */
+            in_prompt: string[];
+            /**
+             * Format: int64
+             * @description The entries of today's log
+             */
+            log: number;
+            /** Format: date-time */
+            newest?: string;
+            /** Format: date-time */
+            oldest?: string;
+            /** @description The lines of each note */
+            profile: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            waiting: number;
+        };
         Message: {
             /** @description Paths in the workspace */
             attachments?: string[];
@@ -2126,6 +2963,8 @@ export interface components {
             notice?: components["schemas"]["Notice"];
             queued?: boolean;
             reasoning?: string;
+            /** @description The IDs of the memories that rode with it */
+            recalled?: string[];
             /** @enum {string} */
             role: "user" | "assistant" | "tool";
             text: string;
@@ -2190,8 +3029,29 @@ export interface components {
             /** @description Name servers for a phone whose own resolver cannot be reached (Android 9 and older). Read at start. */
             dns?: string[];
         };
+        NewBackup: {
+            /** @description Encrypts the backup, which then holds the secrets too */
+            passphrase?: string;
+        };
+        NewDocument: {
+            /** @description Instead of text, a file in the workspace. It replaces the document that came from there */
+            path?: string;
+            /** @description Plain text or Markdown */
+            text?: string;
+            title?: string;
+        };
         NewFolder: {
             path: string;
+        };
+        NewMemory: {
+            /** @description When it was said or happened: a date, or an RFC 3339 time */
+            at?: string;
+            /**
+             * @description Makes it a line of the profile
+             * @enum {string}
+             */
+            note?: "user" | "fact" | "journal";
+            text: string;
         };
         NewProject: {
             /** @description In the workspace; the default is the project's name */
@@ -2202,8 +3062,31 @@ export interface components {
             /** @description A command that serves HTTP on $HOST and $PORT. Without one, the folder's files are served */
             run?: string;
         };
+        NewSkill: {
+            /** @description What it is for and when to use it, which is all that the model sees at first */
+            description: string;
+            /** @description Markdown */
+            instructions: string;
+            name: string;
+        };
         NewSnapshot: {
             name?: string;
+        };
+        NotedPath: {
+            path: string;
+            /** @description Where it is instead */
+            to?: string;
+            /**
+             * @description Why it was left out
+             * @enum {string}
+             */
+            why?: "unreadable" | "backup" | "missing" | "unlisted" | "in_the_way" | "unwritable";
+        };
+        NotedPaths: {
+            /** Format: int64 */
+            count: number;
+            /** @description The first 50 */
+            items?: components["schemas"]["NotedPath"][];
         };
         Notice: {
             code: string;
@@ -2260,6 +3143,31 @@ export interface components {
         PairRequest: {
             code: string;
             name?: string;
+        };
+        Passage: {
+            /** Format: int64 */
+            id: number;
+            /** @description Its page, rows, line or headings */
+            place?: string;
+            text: string;
+        };
+        PassageChange: {
+            text: string;
+        };
+        PassageHit: {
+            /** @description The document's id */
+            document: string;
+            /** Format: int64 */
+            id: number;
+            /** @description Where each match starts and ends in the snippet, in UTF-16 units */
+            marks?: number[][];
+            outside?: string;
+            /** @description Its page, rows, line or headings */
+            place?: string;
+            snippet: string;
+            source?: string;
+            text: string;
+            title: string;
         };
         PathChange: {
             /** @enum {string} */
@@ -2449,9 +3357,13 @@ export interface components {
              */
             timeout?: number;
         };
+        RAGFlowTrial: {
+            /** Format: int64 */
+            datasets: number;
+        };
         Reason: {
             /** @enum {string} */
-            code: "private" | "outside" | "spent" | "rule" | "always" | "maybe_done" | "repeat";
+            code: "private" | "outside" | "spent" | "rule" | "always" | "each_time" | "maybe_done" | "repeat";
             text: string;
         };
         Record: {
@@ -2516,6 +3428,20 @@ export interface components {
             /** @description This device is a phone, or has the termux-api commands */
             phone: boolean;
         };
+        RestoreReport: {
+            /**
+             * Format: date-time
+             * @description When the backup was made. A plain export has none
+             */
+            created_at?: string;
+            data: components["schemas"]["ImportReport"];
+            files: components["schemas"]["RestoredFiles"];
+            /**
+             * Format: int64
+             * @description Left out, since the file is no longer encrypted
+             */
+            unread_secrets?: number;
+        };
         Restored: {
             /** @description What was left as it is, and why */
             note?: string;
@@ -2526,6 +3452,22 @@ export interface components {
             restored: number;
             /** @description The call that undoes this, unless nothing changed */
             undo?: string;
+        };
+        RestoredFiles: {
+            /** Format: int64 */
+            added: number;
+            /** @description Different here, so the backup's copy is elsewhere */
+            aside: components["schemas"]["NotedPaths"];
+            /**
+             * Format: int64
+             * @description Left out, since their paths are closed here
+             */
+            closed: number;
+            left_out: components["schemas"]["NotedPaths"];
+            /** @description Could run by themselves, so they have another name */
+            switched_off: components["schemas"]["NotedPaths"];
+            /** Format: int64 */
+            unchanged: number;
         };
         Result: {
             /** @description What the call changed in files, which can be undone */
@@ -2649,7 +3591,9 @@ export interface components {
             agent?: components["schemas"]["Agent"];
             budget?: components["schemas"]["Budget"];
             identity?: components["schemas"]["Identity"];
+            knowledge?: components["schemas"]["Knowledge"];
             llm?: components["schemas"]["LLM"];
+            memory?: components["schemas"]["Memory"];
             network?: components["schemas"]["Network"];
             permissions?: components["schemas"]["Permissions"];
             power?: components["schemas"]["Power"];
@@ -2698,6 +3642,41 @@ export interface components {
             /** @description A link, or any text */
             text?: string;
         };
+        Skill: {
+            description: string;
+            /** @description The keys of its front matter that ask for permissions, and grant none */
+            ignored?: string[];
+            name: string;
+            /** @description Whether the tools can read and run it */
+            on: boolean;
+            /** @description owner, agent, or the file or address that it was installed from; none if it was copied by hand */
+            origin?: string;
+            /** @description The outside text that it was written under */
+            outside?: string;
+            /** @description Why it cannot be used */
+            problem?: string;
+            problem_code?: string;
+            /** @description It was imported, or written under outside text, and is in no prompt until the owner has seen it */
+            waiting?: boolean;
+        };
+        SkillChoice: {
+            names: string[];
+        };
+        SkillLink: {
+            /** @description A git repository's address, or that of the page of a folder in it */
+            url: string;
+        };
+        SkillSwitch: {
+            /** @description The hash that came with its files; needed to switch on one that waits */
+            hash?: string;
+            on: boolean;
+        };
+        SkillText: {
+            /** @description The skill's hash when the file was read */
+            hash: string;
+            path: string;
+            text: string;
+        };
         Snapshot: {
             /** @description Taken before a turn's first command, and pruned in time */
             automatic: boolean;
@@ -2721,6 +3700,10 @@ export interface components {
         SnapshotPaths: {
             /** @description Left out, the whole workspace */
             paths?: string[];
+        };
+        StagedBundles: {
+            id: string;
+            items: components["schemas"]["Bundle"][];
         };
         Stats: {
             /** Format: int64 */
@@ -3054,6 +4037,104 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ListRecord"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewBackup"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-backup-restore": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Percent-encoded */
+                "Joey-Passphrase"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoreReport"];
                 };
             };
             /** @description Error */
@@ -3437,6 +4518,35 @@ export interface operations {
             };
         };
     };
+    "get-export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-git-diff": {
         parameters: {
             query?: {
@@ -3718,6 +4828,35 @@ export interface operations {
             };
         };
     };
+    "get-grants-off": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListGrant"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "delete-grants-id": {
         parameters: {
             query?: never;
@@ -3780,6 +4919,35 @@ export interface operations {
             };
         };
     };
+    "post-grants-id-on": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-health": {
         parameters: {
             query?: never;
@@ -3797,6 +4965,128 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Health"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-import-held": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListHeldSetting"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-import-held-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-import-held-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -3883,6 +5173,649 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-knowledge": {
+        parameters: {
+            query?: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDocument"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDocument"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-knowledge-files": {
+        parameters: {
+            query: {
+                /** @description The file's name, whose ending tells its format */
+                name: string;
+                title?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Addition"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-knowledge-ragflow-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RAGFlowTrial"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-knowledge-search": {
+        parameters: {
+            query: {
+                q: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPassageHit"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-knowledge-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-knowledge-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-knowledge-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-knowledge-id-passages": {
+        parameters: {
+            query?: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListPassage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-knowledge-id-passages-passage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                passage: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PassageChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-memory": {
+        parameters: {
+            query?: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+                /** @description Gives the best matches, in one page */
+                q?: string;
+                /** @description profile is all three notes */
+                note?: "profile" | "user" | "fact" | "journal";
+                waiting?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMemory"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-memory-log": {
+        parameters: {
+            query?: {
+                /** @description The next of the last reply */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDeed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-memory-log-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-memory-log-id-accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-memory-summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemorySummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-memory-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryHistory"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-memory-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-memory-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemoryEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-memory-id-image": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/*": unknown;
                 };
             };
             /** @description Error */
@@ -4983,6 +6916,361 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Opening"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSkill"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSkill"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bundle"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-skills-previews-git": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SkillLink"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StagedBundles"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-skills-previews-upload": {
+        parameters: {
+            query?: {
+                /** @description The file's name */
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StagedBundles"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-skills-previews-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-skills-previews-id-install": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SkillChoice"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-skills-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bundle"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-skills-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-skills-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SkillSwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-skills-name-file": {
+        parameters: {
+            query?: {
+                /** @description SKILL.md if left out */
+                path?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SkillText"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-skills-name-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SkillText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bundle"];
                 };
             };
             /** @description Error */

@@ -51,7 +51,20 @@ function Status({ result }: { result?: Schemas["Result"] }) {
   );
 }
 
-const SUBJECTS = ["to", "pattern", "path", "command", "query", "app", "url", "title", "time", "contact", "name", "text"];
+const SUBJECTS = [
+  "to",
+  "pattern",
+  "path",
+  "command",
+  "query",
+  "app",
+  "url",
+  "title",
+  "time",
+  "contact",
+  "name",
+  "text",
+];
 
 /** What a call is about, for a title that was translated without it. */
 function subjectOf({ name, summary, input }: ToolCall): string {

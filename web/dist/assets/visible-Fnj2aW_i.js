@@ -1,0 +1,1 @@
+var e=String.raw`\p{RGI_Emoji}`,t=String.raw`[[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]--[\n\t]]`,n=n=>n.replace(RegExp(`(${e})|${t}`,`gv`),(e,t)=>t??(e=>`⟦U+${e.codePointAt(0)?.toString(16).toUpperCase().padStart(4,`0`)}⟧`)(e));export{n as t};
