@@ -11,7 +11,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/errgroup"
 
-	"joey/internal/backup"
 	"joey/internal/workspace"
 )
 
@@ -24,10 +23,8 @@ func seen(name string, info workspace.Info) entry {
 	return e
 }
 
-// isSkipped is true of a pipe, a socket or a device, and of a backup, which would keep every conversation in the history.
-func isSkipped(node *workspace.Node) bool {
-	return node.Mode&fs.ModeIrregular != 0 && node.Err == nil || node.Mode.IsRegular() && backup.NamesBackup(node.Path)
-}
+// isSkipped is true of a pipe, a socket or a device.
+func isSkipped(node *workspace.Node) bool { return node.Mode&fs.ModeIrregular != 0 && node.Err == nil }
 
 // stamp differs whenever an entry may have changed. It leaves out what is below a folder.
 func (e entry) stamp() uint64 {

@@ -109,3 +109,12 @@ func TestUndoThatLeftAFileCanBeTriedAgain(t *testing.T) {
 	r.undoCall(id)
 	r.equal([]any{r.read("plan"), r.undone()}, []any{"first", []bool{true}})
 }
+
+func TestBackupIsKeptAsAnyFileIs(t *testing.T) {
+	r := newRig(t)
+	const path = "exports/joey-backup-2026-03-01-093000.zip"
+	r.write(path, "the only copy")
+	id, _ := r.call("turn", func() { r.must(os.Rename(r.path(path), r.path("mine.zip"))) }, path, "mine.zip")
+	r.undoCall(id)
+	r.equal([]string{r.read(path), r.read("mine.zip")}, []string{"the only copy", "(none)"})
+}
