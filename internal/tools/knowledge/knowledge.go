@@ -90,7 +90,12 @@ func add(base *knowledge.Base, space *workspace.Workspace) *tool.Tool {
 }
 
 func describeAdd(in addInput) tool.Action {
-	return tool.Action{Summary: "Add " + cmp.Or(in.Path, "a text") + " to the knowledge base", Subject: in.Path, Private: filepath.IsAbs(in.Path)}
+	action := tool.Action{Summary: "Add " + cmp.Or(in.Path, "a text") + " to the knowledge base", Subject: in.Path}
+	// From then on, a private file would be read with no card.
+	if filepath.IsAbs(in.Path) {
+		action.Risk, action.Private = tool.Danger, true
+	}
+	return action
 }
 
 func outcomeOf(done *knowledge.Addition) string {

@@ -2,6 +2,7 @@ package knowledge_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -153,6 +154,25 @@ func TestAddingPassesTheGate(t *testing.T) {
 	_, err := r.Grant(t.Context(), r.Tools.Get("file_read"), approval.Terms{Tool: "file_read", Effect: approval.Refuse, Subject: "private"})
 	faulttest.OK(t, err)
 	gatetest.Want(t, r.Do("kb_add", "path", "private/diary.txt"), tool.Denied, "denied_by_rule")
+}
+
+func TestOnlyAPinnedAllowAddsFromBeyondTheWorkspace(t *testing.T) {
+	r := newRig(t)
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	faulttest.OK(t, err)
+	diary, letter := filepath.Join(root, "diary.txt"), filepath.Join(root, "letter.txt")
+	r.space.Limits = func() config.Workspace { return config.Workspace{Roots: []string{root}} }
+	r.write("notes.txt", "The pump hums.")
+	faulttest.OK(t, errors.Join(os.WriteFile(diary, []byte("Dear diary"), 0o600), os.Symlink(diary, filepath.Join(r.space.Dir, "link.txt"))))
+
+	r.Call(approval.AllowAlways, gatetest.Request("kb_add", "path", "notes.txt"))
+	if r.card("kb_add", "text", "Words") != "" || r.card("kb_add", "path", diary) == "" || r.card("kb_add", "path", "link.txt") == "" {
+		t.Error("an allow for the workspace must cover that alone")
+	}
+	r.Call(approval.AllowAlways, gatetest.Request("kb_add", "path", diary))
+	if r.card("kb_add", "path", diary) != "" || r.card("kb_add", "path", letter) == "" {
+		t.Error("an allow for a file beyond it must cover that alone")
+	}
 }
 
 func TestRAGFlowIsAskedOnlyByItsOwnTool(t *testing.T) {
