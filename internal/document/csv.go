@@ -1,11 +1,9 @@
 package document
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"joey/internal/fault"
@@ -28,12 +26,6 @@ func (r row) text() string { return strings.Join(r.cells, " | ") }
 
 // readCSV starts each passage with the names of the columns.
 func readCSV(text string, out *packer) error {
-	for line := range strings.Lines(text) {
-		// A row is in memory whole, at dozens of bytes for each cell.
-		if slices.ContainsFunc([]rune(separators), func(r rune) bool { return strings.Count(line, string(r)) >= MaxColumns }) {
-			return errTooLarge
-		}
-	}
 	text, separator := findSeparator(text)
 	var sample []row
 	_ = eachRow(text, separator, func(r row) bool { // Reading it all meets the same error.
@@ -63,12 +55,19 @@ func findNames(sample []row) row {
 			usual = len(r.cells)
 		}
 	}
-	for _, r := range sample {
-		if len(r.cells) >= usual {
+	for i, r := range sample {
+		// Where figures follow, this is no title: the last column has no name.
+		lacksOne := usual > 2 && len(r.cells) == usual-1 && i+1 < len(sample) && slices.ContainsFunc(sample[i+1].cells, isNumber)
+		if len(r.cells) >= usual || lacksOne {
 			return r
 		}
 	}
 	return row{}
+}
+
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(strings.ReplaceAll(cell, ",", ""), 64)
+	return err == nil
 }
 
 // findSeparator takes the one that a first line names, as Excel's may, or else the one that parts the most rows alike.
@@ -76,7 +75,7 @@ func findSeparator(text string) (rest string, separator rune) {
 	first, rest, _ := strings.Cut(text, "\n")
 	separator, best := ',', 0
 	for _, candidate := range separators {
-		if strings.EqualFold(strings.Trim(first, `"`), "sep="+string(candidate)) {
+		if strings.EqualFold(strings.Trim(first, `"`), strings.TrimSpace("sep="+string(candidate))) {
 			return rest, candidate
 		}
 		rows, seen := map[int]int{}, 0
@@ -97,37 +96,60 @@ func findSeparator(text string) (rest string, separator rune) {
 }
 
 // eachRow visits the rows that hold something, without their empty last cells, while visit returns true.
+// A spreadsheet counts blank lines as rows, and not the line breaks in a cell.
 func eachRow(text string, separator rune, visit func(row) bool) error {
-	reader := csv.NewReader(strings.NewReader(text + "\n"))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	// A spreadsheet counts blank lines as rows, and not the line breaks in a cell.
-	for breaks := 0; ; {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		line, _ := reader.FieldPos(0)
-		// Only a quotation mark that is never closed takes in the line break that was added.
-		if reader.InputOffset() > int64(len(text)) && strings.HasSuffix(cells[len(cells)-1], "\n") && !strings.HasSuffix(text, "\n\"") {
-			return &fault.Error{
-				Kind:    fault.Invalid,
-				Code:    "document_quote",
-				Message: fmt.Sprintf("A quotation mark in the row on line %d is never closed, so the rows after it cannot be told apart.", line),
-				Fix:     "Close it, or save the table again from a spreadsheet.",
+	rest, ends := text, string(separator)+"\n"
+	for number := 1; rest != ""; number++ {
+		var cells []string
+		next := row{number: number}
+		for more := true; more; {
+			cell, after, closed := cutCell(rest, ends)
+			if !closed {
+				return unclosedQuote(1 + strings.Count(text[:len(text)-len(rest)], "\n"))
 			}
-		}
-		next := row{number: line - breaks}
-		for i, cell := range cells {
-			breaks += strings.Count(cell, "\n")
-			if cells[i] = OneLine(cell); cells[i] != "" {
-				next.cells = cells[:i+1]
+			if cells = append(cells, OneLine(cell)); len(cells) > MaxColumns {
+				return errTooLarge
+			} else if cells[len(cells)-1] != "" {
+				next.cells = cells
 			}
+			more, rest = after != "" && after[0] != '\n', after[min(1, len(after)):]
 		}
 		if next.cells != nil && !visit(next) {
-			return nil
+			break
 		}
+	}
+	return nil
+}
+
+// cutCell stops before one of the ends. Package encoding/csv would not do: it either refuses a cell
+// such as `"Big" valve`, or lets it take in the rows that follow.
+func cutCell(text, ends string) (cell, rest string, closed bool) {
+	text = strings.TrimLeft(text, " ")
+	quoted := 0
+	// A doubled mark in a quotation is read as the end of one and the start of another.
+	for strings.HasPrefix(text[quoted:], `"`) {
+		length := strings.IndexByte(text[quoted+1:], '"')
+		if length < 0 {
+			return "", "", false
+		}
+		quoted += length + len(`""`)
+	}
+	end := len(text)
+	if at := strings.IndexAny(text[quoted:], ends); at >= 0 {
+		end = quoted + at
+	}
+	if quoted > 0 && strings.TrimSpace(text[quoted:end]) == "" {
+		return strings.ReplaceAll(text[1:quoted-1], `""`, `"`), text[end:], true
+	}
+	return text[:end], text[end:], !strings.Contains(text[:quoted], "\n")
+}
+
+func unclosedQuote(line int) error {
+	return &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "document_quote",
+		Message: fmt.Sprintf("A quotation mark on line %d is never closed, so the rows after it cannot be told apart.", line),
+		Fix:     "Close it, or save the table again from a spreadsheet.",
 	}
 }
 

@@ -7,15 +7,11 @@ package document
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
-	"joey/internal/document/pdftext"
 	"joey/internal/fault"
 	"joey/internal/proc"
 )
@@ -27,18 +23,6 @@ const (
 	MaxText     = 16 << 20
 	MaxPassages = 50_000
 	MaxColumns  = 20_000
-)
-
-// Format is a kind of file.
-type Format string
-
-// The formats.
-const (
-	Text     Format = "text"
-	Markdown Format = "markdown"
-	HTML     Format = "html"
-	CSV      Format = "csv"
-	PDF      Format = "pdf"
 )
 
 // Passage is a paragraph, or a few.
@@ -83,7 +67,8 @@ func (r Reader) Read(ctx context.Context, name string, file io.Reader, size int6
 	if _, err := io.CopyN(&whole, file, sniffed); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	format, err := formatOf(strings.ToLower(path.Ext(name)), whole.String())
+	extension := strings.ToLower(path.Ext(name))
+	format, err := formatOf(extension, whole.String())
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +88,21 @@ func (r Reader) Read(ctx context.Context, name string, file io.Reader, size int6
 	case format == PDF:
 		return r.readPDF(ctx, whole.String())
 	}
-	text, note, err := decode([]byte(whole.String()), format)
+	content, err := fromBytes([]byte(whole.String()), format)
+	if err == nil && format == Text && extension == "" {
+		content.Note = strings.TrimSpace(content.Note + " Its name has no ending such as .md or .csv, so it was read as plain text.")
+	}
+	return content, err
+}
+
+func fromBytes(raw []byte, format Format) (_ *Content, err error) {
+	if format == webArchive {
+		if raw, err = pageIn(raw); err != nil {
+			return nil, err
+		}
+		format = HTML
+	}
+	text, note, err := decode(raw, format)
 	if err != nil {
 		return nil, err
 	}
@@ -125,62 +124,14 @@ func FromText(text string, format Format) (*Content, error) {
 	case HTML:
 		readHTML(text, &out)
 	case CSV:
-		err = readCSV(Clean(text), &out)
+		err = readCSV(cleanLines(text), &out)
 	case Markdown:
 		readMarkdown(Clean(text), &out)
 	default:
-		readPlain(Clean(text), &out)
+		readPlain(cleanLines(text), &out)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return out.finish(format)
-}
-
-// sniffed is how much of a file's start tells its format.
-const sniffed = 1024
-
-func formatOf(extension, start string) (Format, error) {
-	kind, _, _ := strings.Cut(http.DetectContentType([]byte(start)), ";")
-	family, _, _ := strings.Cut(kind, "/")
-	switch {
-	case strings.HasPrefix(start, pdftext.Signature), extension == ".pdf" && strings.Contains(start, pdftext.Signature):
-		return PDF, nil
-	case extension == ".pdf" && start != "":
-		return "", unsupported("named like a PDF, but is not one: a download may have failed")
-	case strings.HasPrefix(start, "\xD0\xCF\x11\xE0"), strings.HasPrefix(start, `{\rtf`),
-		kind == "application/zip" && slices.Contains([]string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub"}, extension):
-		return "", unsupported("an office document or an e-book")
-	case extension == ".mht" || extension == ".mhtml":
-		return "", unsupported("a web archive")
-	// Some signatures are plain letters, which a text may start with too.
-	case !strings.Contains(start, "\x00"):
-	case family == "image":
-		return "", unsupported("a picture")
-	case family == "audio" || family == "video":
-		return "", unsupported("sound or video")
-	case strings.HasSuffix(kind, "zip") || strings.HasSuffix(kind, "compressed"):
-		return "", unsupported("an archive")
-	}
-	switch extension {
-	case ".md", ".markdown":
-		return Markdown, nil
-	case ".html", ".htm", ".xhtml":
-		return HTML, nil
-	case ".csv", ".tsv":
-		return CSV, nil
-	}
-	if kind == "text/html" && extension != ".txt" {
-		return HTML, nil
-	}
-	return Text, nil
-}
-
-func unsupported(what string) error {
-	return &fault.Error{
-		Kind:    fault.Invalid,
-		Code:    "document_format",
-		Message: fmt.Sprintf("Joey cannot read this file: it is %s.", what),
-		Fix:     "Save or export it as PDF, text, Markdown, HTML or CSV, and add that.",
-	}
 }

@@ -57,6 +57,48 @@ func TestMarkdownIsPlacedByItsHeadings(t *testing.T) {
 	}
 }
 
+func TestOnlyAHeadingIsAPlace(t *testing.T) {
+	const front, body = "---\n# a comment\ntags: a\n---", "  # Boiler\n\n- item\n---\n\n    # code"
+	want(t, "a.md", front+"\n"+body+"\n##\tCare", passages{{"", front}, {"Boiler", body}, {"Boiler › Care", "##\tCare"}})
+}
+
+func TestLinesAndRowsHaveTheNumbersThatAnEditorShows(t *testing.T) {
+	long := strings.Repeat("a", 900)
+	want(t, "a.txt", "\n\n"+long+"\fb\u2028c\n\n"+long, passages{{"line 3", long + " b c"}, {"line 5", long}})
+	want(t, "a.csv", "\n\nPart,Price\nBig\vvalve,2", passages{{"row 4", "Part | Price\nBig valve | 2"}})
+}
+
+func TestAPageLosesAndJoinsNoWords(t *testing.T) {
+	for page, text := range map[string]string{
+		"10<sup>3</sup><button>On</button><button>Off</button>":                             "10^3 On Off",
+		"<noscript><p>The <b>post</b></noscript>":                                           "The post",
+		`<template shadowrootmode="open">Shown<template>no</template></template>`:           "Shown",
+		"<div><svg><path></div><p>One<select><option>no<p>Two":                              "One\n\nTwo",
+		"<table><tr><td>Valve<td><ul><li>old<li>bent</ul><td>12<tr><td>Pipe<td>new</table>": "Valve | old\nbent | 12\nPipe | new",
+	} {
+		want(t, "a.html", page, passages{{"", text}})
+	}
+}
+
+const archive = "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\ttype=\"text/html\";\r\n\tboundary=\"x\"\r\n\r\n" +
+	"--x\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n<html><h1>Caf=C3=\r\n=A9</h1><p>The menu of the day\r\n" +
+	"--x\r\nContent-Type: text/css\r\n\r\np { color: red }\r\n--x--\r\n"
+
+func TestWithoutAnEndingOnlyAWholePageIsHTML(t *testing.T) {
+	const page = "<html><h1>Café<a>¶</a></h1><p>The menu of the day"
+	for _, file := range []string{
+		page, "\uFEFF" + page, `<?xml version="1.0"?>` + page, saved(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), page), archive,
+	} {
+		if content := want(t, "download", file, passages{{"Café", "Café\n\nThe menu of the day"}}); content.Format != document.HTML {
+			t.Errorf("the format is %s", content.Format)
+		}
+	}
+	const text = "<p>Logo</p>\nStop if a<b and go on"
+	if content := want(t, "README", text, passages{{"", text}}); !strings.Contains(content.Note, "no ending") {
+		t.Errorf("the note is %q", content.Note)
+	}
+}
+
 func TestAPageGivesWhatItShows(t *testing.T) {
 	content := want(t, "download", `<!DOCTYPE html><title>The  boiler</title><style>p{}</style><script>"<p>no"</script><!-- no -->
 		<svg><title>no</title><svg></svg><text>no</text></svg><svg/><h1>Care <i>&amp;</i><br>repair</h1><p>B<b>lee</b>d
@@ -76,6 +118,10 @@ func TestAPageIsReadInTheCharacterSetThatItDeclares(t *testing.T) {
 	for _, as := range []encoding.Encoding{simplifiedchinese.GBK, unicode.UTF8, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
 		want(t, "a.html", saved(t, as, page), passages{{"", "锅炉的保修期"}})
 	}
+	want(t, "a.html", saved(t, japanese.ISO2022JP, `<meta charset="iso-2022-jp">部品`), passages{{"", "部品"}})
+	if content := want(t, "a.html", `<meta charset="gbk">a`+"\xFF", passages{{"", "a\uFFFD"}}); content.Note == "" {
+		t.Error("a lost character has no note")
+	}
 }
 
 func TestEachPassageOfATableHasItsColumns(t *testing.T) {
@@ -93,6 +139,8 @@ func TestEachPassageOfATableHasItsColumns(t *testing.T) {
 	want(t, "bank.csv", "Account;1234\nFrom;May\n;Payee;Sum\n1;Plumber;80\n2;Dentist;45;late\n", passages{
 		{"", "Account | 1234\n\nFrom | May"}, {"rows 4–5", " | Payee | Sum\n1 | Plumber | 80\n2 | Dentist | 45 | late"},
 	})
+	want(t, "unnamed.csv", "Part,Price,\nValve,1,old\nPipe,2,new", passages{{"rows 2–3", "Part | Price\nValve | 1 | old\nPipe | 2 | new"}})
+	want(t, "quotes.tsv", "Part\tNote\n\"Big\" valve\t\"a \"\"b\"\"\"\n\"\"\tc", passages{{"rows 2–3", "Part | Note\n\"Big\" valve | a \"b\"\n | c"}})
 	want(t, "list.csv", "Part\nValve\n", passages{{"row 2", "Part\nValve"}})
 	want(t, "names.csv", "Part,Price", passages{{"", "Part | Price"}})
 }
@@ -100,6 +148,7 @@ func TestEachPassageOfATableHasItsColumns(t *testing.T) {
 func TestATableIsTheSameWhateverPartsItsCells(t *testing.T) {
 	for _, table := range []string{
 		"Part,Price\nValve,\"12,50\"\n\"Pipe; bent\",3\n", "Part;Price\nValve;12,50\n\"Pipe; bent\";3", "Part\tPrice\nValve\t12,50\nPipe; bent\t3\n",
+		"sep=\t\nPart\tPrice\nValve\t12,50\nPipe; bent\t3", "Part,Price\nValve,\"12,50\" \n\"Pipe; bent\" ,3",
 		"sep=;\nPart;Price\nValve;12,50\n\"Pipe; bent\";3\n", "\"Part\", \"Price\",\nValve , \"12,50\",\nPipe; bent,3,\n,,\n\n",
 	} {
 		want(t, "a.csv", table, passages{{"rows 2–3", "Part | Price\nValve | 12,50\nPipe; bent | 3"}})
@@ -109,7 +158,7 @@ func TestATableIsTheSameWhateverPartsItsCells(t *testing.T) {
 func TestTheWayOfSavingChangesNothing(t *testing.T) {
 	for name, clean := range map[string]string{
 		"a.txt":  strings.Repeat("The café’s boiler is old. It leaks.\nCall the plumber.\n\n", 60),
-		"a.md":   "# Café\n\nIt costs 5 €.\n\nRepairs\n---\nGröße: 3\n",
+		"a.md":   "# Café\n\nIt costs 5 €.\n\nRepairs\n---\nGröße: „groß“\n",
 		"a.csv":  "Part,Note\nValve,\"café\nand more\"\n",
 		"a.html": "<h1>Café</h1>\n<p>It costs\n5 €.</p>\n<pre>a\nb</pre>\n",
 	} {
@@ -117,7 +166,7 @@ func TestTheWayOfSavingChangesNothing(t *testing.T) {
 		faulttest.OK(t, err)
 		for _, variant := range []string{
 			"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", " \t\n"),
-			"\x1B[1;32m" + clean + "\x1B[0m", strings.TrimSpace(clean), clean + "\n\n\x1A", norm.NFD.String(clean), strings.ReplaceAll(clean, "s ", "s\u00A0"), saved(t, charmap.Windows1252, clean),
+			"\x1B[?25l\x1B[1;32m" + clean + "\x1B(B\x1B[0m", strings.TrimSpace(clean), clean + "\n\n\x1A", norm.NFD.String(clean), strings.ReplaceAll(clean, "s ", "s\u00A0"), saved(t, charmap.Windows1252, clean),
 			saved(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean), saved(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
 		} {
 			want(t, strings.ToUpper(name), variant, content.Passages)
@@ -136,7 +185,11 @@ func TestWhatCannotBeReadRightlyIsNamed(t *testing.T) {
 		{"a.doc", "\xD0\xCF\x11\xE0\xA1\xB1", "document_format", "office document"},
 		{"a.zip", "PK\x03\x04\x14\x00", "document_format", "archive"},
 		{"a.txt", "\x89PNG\r\n\x1a\n\x00\x00", "document_format", "picture"},
-		{"a", "\x7fELF\x02\x01\x00", "document_format", "binary"},
+		{"a", "\x7fELF\x02\x01\x00", "document_encoding", "binary"},
+		{"a.mhtml", archive[:len(archive)-80], "document_format", "web archive"},
+		{"a.txt", saved(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "Котёл"), "document_encoding", "UTF-16 without"},
+		{"a.txt", saved(t, japanese.ISO2022JP, "部品"), "document_encoding", "older encoding"},
+		{"a.csv", "Part,Note\nValve,\"open\nPipe,\"bent\"\n", "document_quote", "line 2"},
 		{"a.pdf", "<html>Please log in", "document_format", "download may have failed"},
 		{"a.txt", saved(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "Boiler"), "document_encoding", "UTF-16 without"},
 		{"a.txt", "Notes\n" + saved(t, simplifiedchinese.GBK, "锅炉的保修期为五年，从购买之日起计算。"), "document_encoding", "GBK"},

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -34,8 +36,10 @@ func readHTML(source string, out *packer) {
 		}
 		name, _ := tokens.TagName()
 		switch tag := atom.Lookup(name); {
-		case kind == html.SelfClosingTagToken && isUnseen(tag):
+		// Some pages have all of their text in noscript.
+		case kind == html.SelfClosingTagToken && isUnseen(tag), tag == atom.Noscript:
 			tokens.NextIsNotRawText()
+		case tag == atom.Template && kind == html.StartTagToken && p.unseenDepth == 0 && isShadowRoot(tokens):
 		case kind == html.StartTagToken || kind == html.SelfClosingTagToken:
 			p.open(tag)
 		case kind == html.EndTagToken:
@@ -47,18 +51,34 @@ func readHTML(source string, out *packer) {
 
 func isUnseen(tag atom.Atom) bool {
 	switch tag {
-	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Svg, atom.Iframe, atom.Noembed, atom.Noframes, atom.Select, atom.Title:
+	case atom.Script, atom.Style, atom.Template, atom.Svg, atom.Iframe, atom.Noembed, atom.Noframes, atom.Select, atom.Title:
 		return true
 	}
 	return false
 }
 
+// isShadowRoot is true of a template that is shown, as browsers save the parts of a web component.
+func isShadowRoot(tokens *html.Tokenizer) bool {
+	for more := true; more; {
+		var name []byte
+		if name, _, more = tokens.TagAttr(); strings.HasPrefix(string(name), "shadow") {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *page) open(tag atom.Atom) {
+	if (p.unseen == atom.Svg || p.unseen == atom.Select) && (tag == atom.P || headingLevel(tag) > 0) {
+		p.unseenDepth = 0 // It was never closed.
+	}
 	switch {
 	case p.unseenDepth == 0 && isUnseen(tag), p.unseenDepth > 0 && tag == p.unseen:
 		p.unseen = tag
 		p.unseenDepth++
 	case p.unseenDepth > 0:
+	case tag == atom.Sup:
+		p.put("^") // Or 10³ would be 103.
 	case tag == atom.Td || tag == atom.Th:
 		if p.inCell {
 			p.text.WriteString(" |")
@@ -100,13 +120,15 @@ func headingLevel(tag atom.Atom) int {
 func (p *page) part(tag atom.Atom) {
 	if tag == atom.Tr || tag == atom.Table {
 		p.inCell = false
-	} else if p.inCell && (tag == atom.P || tag == atom.Div || tag == atom.Br) {
+	} else if p.inCell && slices.Contains([]atom.Atom{atom.P, atom.Div, atom.Br, atom.Ul, atom.Ol, atom.Li}, tag) {
 		if p.text.Len() > p.cellStart {
 			p.gap = "\n"
 		}
 		return
 	}
 	switch tag {
+	case atom.Button, atom.Label:
+		p.gap = cmp.Or(p.gap, " ")
 	case atom.Br, atom.Li, atom.Tr, atom.Dt, atom.Dd, atom.Div, atom.Caption, atom.Figcaption, atom.Summary, atom.Legend:
 		p.gap = "\n"
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.P, atom.Pre, atom.Blockquote, atom.Ul, atom.Ol, atom.Dl, atom.Table, atom.Hr,
@@ -159,7 +181,8 @@ func (p *page) endBlock() {
 		text = "" // A table that only lays out a page leaves borders.
 	}
 	if p.text.Reset(); p.level > 0 {
-		p.out.heading(p.level, OneLine(text), OneLine(text))
+		text = OneLine(strings.TrimSuffix(text, "¶")) // That is a link to the heading.
+		p.out.heading(p.level, text, text)
 	} else {
 		p.out.add(text)
 	}

@@ -50,7 +50,7 @@ func (r Reader) readPDF(ctx context.Context, file string) (*Content, error) {
 		notes = append(notes, fmt.Sprintf("%d of its %d pages had no text that can be read: they are blank or scanned.", blank, len(pages)))
 	}
 	if lost > characters/200 {
-		notes = append(notes, "Some characters could not be read, and show as \uFFFD.")
+		notes = append(notes, noteLost)
 	}
 	if backwards {
 		notes = append(notes, "Arabic and Hebrew may be in reverse order, as they are drawn.")

@@ -36,13 +36,18 @@ func readMarkdown(text string, out *packer) {
 	}
 	// fence is what ends the code that a line is in.
 	var fence string
+	// Front matter has no headings either.
+	if first, rest, _ := strings.Cut(text, "\n"); first == "---" && !strings.HasPrefix(rest, "\n") && strings.Contains(rest, "\n---\n") {
+		fence, lines, text = first, []string{first}, rest
+	}
 	for line := range strings.SplitSeq(text, "\n") {
 		if len(lines) > passageSize {
 			end() // It is too long for one passage anyway.
 		}
 		bare := strings.TrimSpace(line)
-		name := strings.TrimLeft(line, "#")
-		switch level := len(line) - len(name); {
+		name := strings.TrimLeft(bare, "#")
+		isCode := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
+		switch level := len(bare) - len(name); {
 		case fence != "":
 			if lines = append(lines, line); strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
 				fence = ""
@@ -51,10 +56,10 @@ func readMarkdown(text string, out *packer) {
 			fence, lines = opensFence(bare), append(lines, line)
 		case bare == "":
 			end()
-		case level >= 1 && level <= 6 && strings.HasPrefix(name, " "):
+		case level >= 1 && level <= 6 && strings.IndexAny(name, " \t") == 0 && !isCode:
 			end()
 			out.heading(level, headingName(name), line)
-		case len(lines) == 1 && len(line) > 1 && (strings.Trim(line, "=") == "" || strings.Trim(line, "-") == ""):
+		case len(lines) == 1 && underlines(line, lines[0]):
 			out.heading(1+strings.IndexByte("=-", line[0]), headingName(lines[0]), lines[0]+"\n"+line)
 			lines = lines[:0]
 		default:
@@ -62,6 +67,12 @@ func readMarkdown(text string, out *packer) {
 		}
 	}
 	end()
+}
+
+// underlines is false of a rule below a list item, a quotation or another rule.
+func underlines(line, above string) bool {
+	first, _, _ := strings.Cut(above, " ")
+	return len(line) > 1 && (strings.Trim(line, "=") == "" || strings.Trim(line, "-") == "") && strings.Trim(first, "-*+>") != ""
 }
 
 func opensFence(line string) string {

@@ -170,6 +170,20 @@ func (p *painter) drawForm(form pdf.Value) {
 	inner.paint(contentOf(form))
 }
 
+// drawFields draws what has been filled in, after the page's own text.
+func (p *painter) drawFields(annotations, resources pdf.Value) {
+	const hidden = 2
+	p.resources = resources
+	for i := range annotations.Len() {
+		field := annotations.Index(i)
+		if field.Key("Subtype").Name() == "Widget" && field.Key("F").Int64()&hidden == 0 {
+			corner := field.Key("Rect")
+			p.state = state{page: shift(corner.Index(0).Float64(), corner.Index(1).Float64()), stretch: 1}
+			p.drawForm(field.Key("AP").Key("N"))
+		}
+	}
+}
+
 // actualText is what the maker says that the glyphs of a span stand for, if it does.
 func actualText(operands []operand) (text string, given bool) {
 	at := slices.Index(operands, operand{kind: '/', text: "ActualText"})

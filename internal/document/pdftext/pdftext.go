@@ -56,11 +56,15 @@ func extract(file []byte, limit int) (result outcome) {
 	if err != nil {
 		return outcome{Problem: damaged, Detail: err.Error()}
 	}
-	fonts := map[string]*font{}
-	eachPage(reader.Trailer().Key("Root").Key("Pages"), pdf.Value{}, func(page, resources pdf.Value) {
+	root, fonts := reader.Trailer().Key("Root"), map[string]*font{}
+	fields := root.Key("AcroForm")
+	eachPage(root.Key("Pages"), pdf.Value{}, func(page, resources pdf.Value) {
 		if limit >= 0 {
 			p := painter{state: state{page: identity, stretch: 1}, resources: resources, fonts: fonts, out: &typist{}}
 			p.paint(contentOf(page.Key("Contents")))
+			if fields.Key("Fields").Len() > 0 {
+				p.drawFields(page.Key("Annots"), fields.Key("DR"))
+			}
 			result.Pages, limit = append(result.Pages, p.out.String()), limit-p.out.Len()
 		}
 	})

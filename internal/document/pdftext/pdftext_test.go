@@ -60,6 +60,17 @@ func TestFormsAndSplitContentsAreRead(t *testing.T) {
 	}
 }
 
+func TestWhatIsFilledInFollowsItsPage(t *testing.T) {
+	const font = "<</Font<</F " + pdftest.Helvetica + ">>>>"
+	file := pdftest.File("/Root 5 0 R", "<</Type/Pages/Count 1/Kids[2 0 R]>>",
+		"<</Type/Page/Contents 3 0 R/Resources"+font+"/Annots[<</Subtype/Widget/Rect[0 -50 9 9]/AP<</N 4 0 R>>>><</Subtype/Widget/F 2/AP<</N 4 0 R>>>>]>>",
+		pdftest.Stream("", "BT /F 10 Tf(Payee)Tj ET"), pdftest.Stream("/Subtype/Form", "BT /F 10 Tf(Plumber)Tj ET"),
+		"<</Type/Catalog/Pages 1 0 R/AcroForm<</Fields[<<>>]/DR"+font+">>>>")
+	if got := extract([]byte(file), 1000); !slices.Equal(got.Pages, []string{"Payee\n\nPlumber"}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func encrypt(key, vector, plain []byte) []byte {
 	block, _ := aes.NewCipher(key)
 	sealed := make([]byte, len(plain))

@@ -53,7 +53,7 @@ export const knowledgeDaemon = {
     document_too_large: "文档太大：PDF 最大 100 MB，其他文件最大 32 MB，其中的文字最多 16 MB。请拆分后分别添加。",
     document_empty: "文档里没有文字。请确认文件正确且保存完整。",
     document_format: "Joey 无法读取这种文件。请另存为 PDF、文本、Markdown、HTML 或 CSV 后再添加。",
-    document_encoding: "无法确定文件的编码（可能是 GBK 等旧编码）。请另存为 UTF-8 后再添加。",
+    document_encoding: "无法确定文件的编码（可能是 GBK 等旧编码，也可能不是文本）。请另存为 UTF-8 后再添加。",
     document_quote: "表格中有一个引号没有闭合。请补上，或用表格软件重新保存。",
     document_missing: "知识库里没有这份文档或这一段，它可能已被删除或替换。",
     document_duplicate: "这样修改后，它会与另一份文档完全相同。请改为删除其中一份。",
@@ -83,6 +83,8 @@ export const knowledgeDaemon = {
     "# of its # pages had no text that can be read: they are blank or scanned.":
       "有 # 页（共 # 页）没有可读取的文字：它们是空白页或扫描页。",
     "Some characters could not be read, and show as \uFFFD.": "有些字符无法读取，显示为 \uFFFD。",
+    "Its name has no ending such as .md or .csv, so it was read as plain text.":
+      "文件名没有 .md、.csv 之类的后缀，因此按纯文本读取。",
     "Arabic and Hebrew may be in reverse order, as they are drawn.": "阿拉伯文和希伯来文的顺序可能是反的。",
     "It is not UTF-#, and was read as Western Windows text (#).": "它不是 UTF-#，已按西欧 Windows 编码（#）读取。",
     "If it looks wrong, save it as UTF-# and add it again.": "如果显示不对，请另存为 UTF-# 后重新添加。",
