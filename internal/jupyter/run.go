@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"joey/internal/fault"
+	"joey/internal/proc"
 )
 
 // Output takes what code shows, as it comes.
@@ -105,10 +104,8 @@ func (m *message) exitCode() int {
 	return 1
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })
-
 func (o Output) show(m *message) {
-	write := func(to io.Writer, text string) { _, _ = io.WriteString(to, colours().ReplaceAllString(text, "")) }
+	write := func(to io.Writer, text string) { _, _ = io.WriteString(to, proc.Plain(text)) }
 	switch kind, content := m.Header.Type, &m.Content; {
 	case kind == "stream" && content.Stream == "stderr":
 		write(o.Stderr, content.Text)

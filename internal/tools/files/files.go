@@ -4,7 +4,6 @@ package files
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"joey/internal/tool"
 	"joey/internal/workspace"
@@ -51,12 +50,4 @@ func unsure(caller tool.Caller, paths ...string) bool {
 	return caller.Early || slices.ContainsFunc(paths, filepath.IsAbs)
 }
 
-// within says how far a deny or an ask reaches. Beyond the workspace case counts for nothing, as on shared storage.
-func within(path, folder string) bool {
-	if filepath.IsAbs(path) {
-		path, folder = strings.ToLower(path), strings.ToLower(folder)
-	}
-	return workspace.Within(path, folder)
-}
-
-func overlap(a, b string) bool { return within(a, b) || within(b, a) }
+func overlap(a, b string) bool { return workspace.Covers(a, b) || workspace.Covers(b, a) }

@@ -18,7 +18,7 @@ func read(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[readInput, *workspace.Text]{
 		Info: tool.Info{
 			Name: "file_read", Family: "file", Title: "Read a file", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"}, Subject: space.Reach, Within: within,
+			Doc: "Read a text file.", Keywords: []string{"open", "cat", "文件", "读取"}, Subject: space.Reach, Within: workspace.Covers,
 		},
 		Prepare: func(in *readInput) (tool.Action, error) {
 			if in.Offset > 0 {
@@ -41,7 +41,7 @@ func list(space *workspace.Workspace) *tool.Tool {
 	return tool.New(tool.Spec[listInput, *workspace.Listing]{
 		Info: tool.Info{
 			Name: "file_list", Family: "file", Title: "List a folder", Risk: tool.Safe, Core: true, ReadOnly: true,
-			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"}, Subject: space.Reach, Within: within,
+			Doc: "List a folder.", Keywords: []string{"folder", "directory", "ls", "文件夹", "目录"}, Subject: space.Reach, Within: workspace.Covers,
 		},
 		Prepare: func(in *listInput) (tool.Action, error) { return look(space, "List", &in.Path) },
 		Run: func(ctx context.Context, _ tool.Caller, in listInput) (*workspace.Listing, error) {

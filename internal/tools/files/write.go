@@ -41,7 +41,7 @@ func write(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_write", Family: "file", Title: "Write files", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Create or replace a text file, and any folders above it.", Keywords: []string{"save", "create", "note", "保存", "写入"},
-			Subject: space.Reach, Within: within,
+			Subject: space.Reach, Within: workspace.Covers,
 		},
 		Prepare: func(in *writeInput) (action tool.Action, err error) {
 			if strings.HasSuffix(in.Path, "/") {
@@ -98,7 +98,7 @@ func edit(space *workspace.Workspace) *tool.Tool {
 		Info: tool.Info{
 			Name: "file_edit", Family: "file", Title: "Edit files", Risk: tool.Write, Core: true, Everyday: true,
 			Doc: "Replace some text in a file.", Keywords: []string{"replace", "patch", "modify", "编辑", "替换"},
-			Subject: space.Reach, Within: within, Like: []string{"file_read", "file_write"},
+			Subject: space.Reach, Within: workspace.Covers, Like: []string{"file_read", "file_write"},
 		},
 		Prepare: func(in *editInput) (action tool.Action, err error) {
 			switch {

@@ -4,14 +4,7 @@ import { Loaded, useLoad } from "../../ui/async";
 import { Empty } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { documentLink, placeName } from "../../ui/results/knowledge";
-
-function marked(snippet: string, marks: number[][] = []) {
-  const edges = [0, ...marks.flat()];
-  return edges.map((from, index) => {
-    const piece = snippet.slice(from, edges[index + 1]);
-    return index % 2 ? <mark key={from}>{piece}</mark> : piece;
-  });
-}
+import { Snippet } from "../../ui/Snippet";
 
 /** The passages that best match. */
 export function Matches({ question }: { question: string }) {
@@ -30,7 +23,7 @@ export function Matches({ question }: { question: string }) {
               <a key={hit.id} class="row match" href={documentLink(hit.document, hit.id)}>
                 <span class="grow">
                   <strong class="one-line">{hit.title}</strong>
-                  <span class="block words">{marked(hit.snippet, hit.marks)}</span>
+                  <Snippet {...hit} />
                   {hit.place && <small class="one-line">{placeName(hit.place)}</small>}
                 </span>
               </a>

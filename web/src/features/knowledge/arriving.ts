@@ -1,5 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
-import { ApiError, asApiError, type Schemas, token } from "../../api/client";
+import { ApiError, asApiError, type Schemas } from "../../api/client";
+import { post } from "../../api/files";
 
 /** The daemon's limits. A browser cannot read a refusal that comes while it is still sending. */
 const tooLarge = ({ name, size }: File) => size > (/\.pdf$/i.test(name) ? 100 : 32) * 2 ** 20;
@@ -40,28 +41,15 @@ export function settle(arrival: Arrival, outcome: Schemas["Addition"] | ApiError
   if (!(outcome instanceof ApiError || outcome.duplicate || outcome.note)) dismiss(arrival);
 }
 
-function send(file: File, { share, stop }: Arrival): Promise<Schemas["Addition"]> {
-  return new Promise((done, failed) => {
-    stop.signal.throwIfAborted();
-    if (tooLarge(file))
-      throw new ApiError(
-        "document_too_large",
-        "A PDF may have 100 MB, and another file 32 MB. Split it, and add each part.",
-      );
-    const request = new XMLHttpRequest();
-    request.open("POST", `/api/knowledge/files?${new URLSearchParams({ name: file.name })}`);
-    request.setRequestHeader("Authorization", `Bearer ${token.value}`);
-    request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => {
-      share.value = loaded / (total || 1);
-    };
-    request.onloadend = () => {
-      if (request.status === 200) done(request.response);
-      else failed(new ApiError(request.response?.code ?? "offline", request.response?.detail ?? ""));
-    };
-    stop.signal.addEventListener("abort", () => request.abort());
-    request.send(file);
+async function send(file: File, { share, stop }: Arrival): Promise<Schemas["Addition"]> {
+  if (tooLarge(file)) {
+    throw new ApiError(
+      "document_too_large",
+      "A PDF may have 100 MB, and another file 32 MB. Split it, and add each part.",
+    );
+  }
+  return post(`/api/knowledge/files?${new URLSearchParams({ name: file.name })}`, file, stop.signal, (sent) => {
+    share.value = sent;
   });
 }
 

@@ -1,21 +1,13 @@
 import { SearchX } from "lucide-preact";
-import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { api, body, type Schemas } from "../../../api/client";
+import { api, body } from "../../../api/client";
 import { onEvent } from "../../../api/events";
 import { agentName } from "../../../api/settings";
 import { Loaded, usePages } from "../../../ui/async";
 import { Empty, ShowMore } from "../../../ui/controls";
 import { moment } from "../../../ui/format";
 import { t } from "../../../ui/i18n";
-
-function marked({ snippet, marks = [] }: Schemas["Hit"]): ComponentChildren[] {
-  const edges = [0, ...marks.flat()];
-  return edges.map((from, index) => {
-    const piece = snippet.slice(from, edges[index + 1]);
-    return index % 2 ? <mark key={from}>{piece}</mark> : piece;
-  });
-}
+import { Snippet } from "../../../ui/Snippet";
 
 /** The messages that match, in any conversation. */
 export function Hits({ query, onPick }: { query: string; onPick?: () => void }) {
@@ -38,7 +30,7 @@ export function Hits({ query, onPick }: { query: string; onPick?: () => void }) 
             >
               <span class="grow">
                 <strong class="one-line">{hit.title}</strong>
-                <span class="block words">{marked(hit)}</span>
+                <Snippet {...hit} />
                 <small>{`${hit.role === "user" ? t("You") : agentName()} · ${moment(hit.created_at)}`}</small>
               </span>
             </a>
