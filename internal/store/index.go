@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
+	"log/slog"
+	"math"
 	"strings"
 
 	"modernc.org/sqlite"
@@ -29,6 +32,9 @@ const (
 	maxErased = 16384
 	// maxUnindexed is how many new entries Rank reads whole, rather than write to their index.
 	maxUnindexed = 16
+	// fewBatches are enough for one write of a memory. More work than that is an import's.
+	fewBatches = 3
+	unlimited  = math.MaxInt
 )
 
 // An index holds no text, so the triggers that delete from it must work out the same terms again.
@@ -84,7 +90,7 @@ func (s *Store) Index(ctx context.Context) error {
 		if err := s.update(ctx, corpus, func(st indexState) bool {
 			deleted = deleted || st.erased > 0
 			return st.untidy()
-		}); err != nil {
+		}, unlimited); err != nil {
 			return err
 		}
 	}
@@ -94,14 +100,34 @@ func (s *Store) Index(ctx context.Context) error {
 	return nil
 }
 
-// KeepUp does now the indexing that the next Rank would have to wait for. After most single writes there is none.
+// KeepUp does now the indexing that one write would leave the next Rank to wait for: a whole document's, or a memory's.
+// After most memories there is none.
 func (s *Store) KeepUp(ctx context.Context, corpus Corpus) error {
-	return s.update(ctx, corpus, indexState.farBehind)
+	if corpus == Passages {
+		return s.update(ctx, corpus, indexState.farBehind, unlimited)
+	}
+	return s.update(ctx, corpus, indexState.farBehind, fewBatches)
 }
 
-// update works on an index for as long as work is due.
-func (s *Store) update(ctx context.Context, corpus Corpus, due func(indexState) bool) error {
-	for ctx.Err() == nil {
+// usable returns how much of an index a search can rely on, after up to so many batches of the work that is due.
+// Where that fails, as on a full disk, the search reads what the index lacks.
+func (s *Store) usable(ctx context.Context, corpus Corpus, due func(indexState) bool, batches int) (indexState, error) {
+	st, err := corpus.state(ctx, s.readers)
+	if err == nil && due(st) {
+		if err := s.update(ctx, corpus, due, batches); err != nil && ctx.Err() == nil {
+			slog.Warn("could not update a search index", "error", err)
+		}
+		st, err = corpus.state(ctx, s.readers)
+	}
+	if st.outdated {
+		st.through, st.entries, st.unindexed = 0, 0, maxUnindexed+1
+	}
+	return st, cmp.Or(explain(err, s.path), ctx.Err())
+}
+
+// update works on an index for as long as work is due, up to so many batches.
+func (s *Store) update(ctx context.Context, corpus Corpus, due func(indexState) bool, batches int) error {
+	for ; batches > 0 && ctx.Err() == nil; batches-- {
 		if st, err := corpus.state(ctx, s.readers); err != nil || !due(st) {
 			return explain(err, s.path)
 		}

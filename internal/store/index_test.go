@@ -169,6 +169,52 @@ func TestALargeDeletionThatFailsChangesNothing(t *testing.T) {
 	})
 }
 
+func TestOnlyAFullSearchWaitsForAnImport(t *testing.T) {
+	s := open(t, t.TempDir())
+	exec(t, s, "BEGIN")
+	memorise(t, s, noon, slices.Concat(filler(3*fewBatches*batchEntries, "filler %d"), []string{"old harp"}, filler(batchEntries, "filler %d"), []string{"new harp"})...)
+	exec(t, s, "COMMIT")
+	faulttest.OK(t, s.KeepUp(t.Context(), Memories))
+	found, err := s.Glance(t.Context(), Memories, "harp", 10)
+	if indexed := number(t, s, "SELECT max(entries) FROM index_state"); err != nil || len(found) != 1 || indexed != 2*fewBatches*batchEntries {
+		t.Errorf("a glance found %+v (%v), and %d entries were indexed", found, err, indexed)
+	}
+	wantRanked(t, s, Memories, "harp", "new harp", "old harp")
+}
+
+func TestASearchIsWholeWhenTheIndexCannotBeWritten(t *testing.T) {
+	forEachCorpus(t, func(t *testing.T, s *Store, c Corpus) {
+		add := func(texts ...string) {
+			for _, text := range slices.Concat(texts, filler(maxUnindexed+1, "filler %d")) {
+				exec(t, s, tables[c].add, "a", text)
+			}
+		}
+		add("phone one", "smartphone one", "drum")
+		index(t, s)
+		add("phone two", "smartphone two")
+		want := []string{"phone two", "phone one", "smartphone two", "smartphone one"}
+		if c != messages {
+			exec(t, s, tables[c].reword, 3, "earphone three")
+			want = append(want, "earphone three")
+		}
+		for _, rules := range []string{splitter, "older"} {
+			exec(t, s, "UPDATE index_state SET splitter = ?", rules)
+			_, err := s.writer.DB.ExecContext(t.Context(), "PRAGMA query_only=1")
+			faulttest.OK(t, err)
+			if c == messages {
+				wantFound(t, s, "phone", "[phone] two", "[phone] one", "[smartphone] two", "[smartphone] one")
+			} else if got, _ := rank(t, s, c, "phone", 10); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+				t.Errorf("found %q, want %q", got, want)
+			}
+			if err := s.Index(t.Context()); err == nil {
+				t.Fatal("the index could be written")
+			}
+			_, err = s.writer.DB.ExecContext(t.Context(), "PRAGMA query_only=0")
+			faulttest.OK(t, err)
+		}
+	})
+}
+
 func TestNewSplittingRulesRebuildTheIndex(t *testing.T) {
 	forEachCorpus(t, func(t *testing.T, s *Store, c Corpus) {
 		exec(t, s, tables[c].add, "a", "many more words than the index has")

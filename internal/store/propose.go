@@ -27,6 +27,8 @@ type list struct {
 	term   int
 	credit float64
 	ids    []int64
+	// cut is set where there may be older ones.
+	cut bool
 }
 
 // propose weighs the terms, and returns the ids that are worth reading.
@@ -48,12 +50,15 @@ func (r *ranking) propose(ctx context.Context, through int64, limit int) ([]int6
 		return nil, err
 	}
 	r.weigh()
+	if err := r.deepen(ctx, depth, count); err != nil {
+		return nil, err
+	}
 	holders := r.holders()
 	ids := slices.Concat(
 		top(holders, limit, func(i int) float64 { return holders[i].score }),
 		top(holders, count, func(i int) float64 { return r.withNeighbours(holders, i) }))
 	if len(holders) > count {
-		together := r.together(depth)
+		together := r.together(count)
 		if err := r.lookUp(ctx, together, through, limit); err != nil {
 			return nil, err
 		}
@@ -77,16 +82,48 @@ func (r *ranking) refinements(few int) (wanted []list) {
 	return wanted
 }
 
-// together finds what the lists cannot tell: an old entry that has all the terms, and one that has them as typed.
-func (r *ranking) together(depth int) (wanted []list) {
-	var present query
-	for n, t := range r.terms {
-		if r.found[n].whole > 0 {
-			present = append(present, t.phrase)
+// deepen adds to each list that was cut short the older entries that also hold one of the rarer terms.
+func (r *ranking) deepen(ctx context.Context, depth, few int) error {
+	var rare []string
+	var holders int
+	for _, l := range slices.SortedStableFunc(slices.Values(r.lists), func(a, b list) int { return len(a.ids) - len(b.ids) }) {
+		if l.match != "" && l.credit == 1 && len(l.ids) > 0 && holders+len(l.ids) < depth {
+			rare, holders = append(rare, l.match), holders+len(l.ids)
 		}
 	}
-	if len(present) > 1 && slices.ContainsFunc(r.lists, func(l list) bool { return len(l.ids) == depth }) {
+	if holders <= few || len(r.terms) > fullTerms {
+		return nil
+	}
+	for i := range r.lists {
+		if l := &r.lists[i]; l.cut {
+			older := []list{{match: "(" + l.match + ") AND (" + strings.Join(rare, " OR ") + ")"}}
+			if err := r.lookUp(ctx, older, l.ids[depth-1]-1, depth); err != nil {
+				return err
+			}
+			l.ids = append(l.ids, older[0].ids...)
+		}
+	}
+	return nil
+}
+
+// together finds what the lists cannot tell: an old entry that has all the terms, or all the common ones, and one that has them as typed.
+func (r *ranking) together(few int) (wanted []list) {
+	var present, common query
+	rarest := r.size
+	for n, t := range r.terms {
+		if r.found[n].whole > 0 {
+			present, rarest = append(present, t.phrase), min(rarest, r.found[n].whole)
+		}
+		if slices.ContainsFunc(r.lists, func(l list) bool { return l.term == n && l.credit == 1 && l.cut }) {
+			common = append(common, t.phrase)
+		}
+	}
+	// An entry with a term that few hold is proposed for that alone.
+	if len(common) > 0 && len(present) > len(common) && rarest > float64(few) {
 		wanted = append(wanted, list{match: present.match(phrase.forms)})
+	}
+	if len(common) > 1 && (len(r.terms) <= fullTerms || len(present) == len(common)) {
+		wanted = append(wanted, list{match: common.match(phrase.forms)})
 	}
 	if len(present) > 0 && len(present) <= fewTerms {
 		wanted = append(wanted, list{match: present.match(phrase.typed)})
@@ -99,7 +136,7 @@ func (r *ranking) count(ctx context.Context, lists []list, through int64, depth 
 	err := r.lookUp(ctx, lists, through, depth)
 	for _, l := range lists {
 		holders := float64(len(l.ids))
-		if len(l.ids) == depth {
+		if l.cut {
 			holders = max(holders, r.size*holders/float64(through-l.ids[depth-1]+1))
 		}
 		if l.credit == 1 {
@@ -142,15 +179,16 @@ func (r *ranking) lookUp(ctx context.Context, lists []list, through int64, depth
 			id, _ := strconv.ParseInt(number, 10, 64) // SQLite wrote it.
 			lists[i].ids = append(lists[i].ids, id)
 		}
+		lists[i].cut = len(lists[i].ids) == depth
 	}
 	return rows.Err()
 }
 
-// holder is an entry that is in some list. It has a bit for each of its terms, of which there are at most 32.
+// holder is an entry that is in some list. It has a bit for each of its terms.
 type holder struct {
 	id    int64
 	score float64
-	terms uint32
+	terms uint64
 }
 
 // holders merges the lists, newest first.
@@ -184,14 +222,14 @@ func (r *ranking) holders() []holder {
 // withNeighbours guesses what score would make of a holder, if the entries around it are of one conversation.
 func (r *ranking) withNeighbours(holders []holder, i int) float64 {
 	own := holders[i]
-	var around uint32
+	var around uint64
 	for _, other := range holders[max(i-episodeReach, 0):min(i+episodeReach+1, len(holders))] {
 		if max(other.id-own.id, own.id-other.id) <= episodeReach {
 			around |= other.terms
 		}
 	}
 	for around &^= own.terms; around != 0; around &= around - 1 {
-		own.score += r.terms[bits.TrailingZeros32(around)].weight * 2 * episodeCredit
+		own.score += r.terms[bits.TrailingZeros64(around)].weight * 2 * episodeCredit
 	}
 	return own.score
 }

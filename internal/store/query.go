@@ -74,3 +74,17 @@ func (q query) match(each func(phrase) string) string {
 	}
 	return strings.Join(phrases, " AND ")
 }
+
+// fit is how well a text has the phrase that it has least well.
+func (q query) fit(words []word) fit {
+	least := asTyped
+	for _, p := range q {
+		var best fit
+		for i := range words {
+			how, _ := p.fit(words[i:])
+			best = max(best, how)
+		}
+		least = min(least, best)
+	}
+	return least
+}

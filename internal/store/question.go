@@ -9,8 +9,10 @@ import (
 
 const (
 	// Of a long question only the ends are read, where people say what they want.
-	questionEnds  = 400
-	maxTerms      = 32
+	questionEnds = 400
+	maxWords     = 32
+	// maxTerms leaves more room to a script without spaces, where each word gives several terms.
+	maxTerms      = 64
 	longestPhrase = 8
 )
 
@@ -58,10 +60,7 @@ func parseQuestion(text string) (q question) {
 			wanted = append(wanted, mention{words: all[:min(len(all), longestPhrase)], weight: 1, exact: true})
 		}
 	}
-	if len(wanted) > maxTerms {
-		wanted = slices.Delete(wanted, maxTerms/2, len(wanted)-maxTerms/2)
-	}
-	for _, m := range wanted {
+	for _, m := range fewer(wanted) {
 		t := term{phrase: exactly(m.words), date: m.date, weight: m.weight, guess: m.guess}
 		if !m.exact {
 			t.phrase = anyForm(m.words)
@@ -71,6 +70,37 @@ func parseQuestion(text string) (q question) {
 		}
 	}
 	return q
+}
+
+// fewer shortens a long question. Repeats and scraps of words go first, and only then its middle.
+func fewer(wanted []mention) []mention {
+	room := maxWords
+	for _, m := range wanted {
+		if m.words[0].single {
+			room = min(room+1, maxTerms)
+		}
+	}
+	if len(wanted) <= room {
+		return wanted
+	}
+	var kept []mention
+	for _, m := range wanted {
+		scrap := m.weight < 1 || m.guess && slices.ContainsFunc(m.words, isStopWord)
+		if !scrap && !slices.ContainsFunc(kept, m.repeats) {
+			kept = append(kept, m)
+		}
+	}
+	if len(kept) == 0 {
+		kept = wanted
+	}
+	if len(kept) > room {
+		kept = slices.Delete(kept, room/2, len(kept)-room/2)
+	}
+	return kept
+}
+
+func (m mention) repeats(other mention) bool {
+	return m.date == other.date && slices.EqualFunc(m.words, other.words, func(a, b word) bool { return a.folded == b.folded })
 }
 
 func (t term) repeats(other term) bool {
@@ -102,7 +132,7 @@ func mentions(text string, words []word) (found []mention) {
 				found = append(found, m)
 			}
 		case inContraction(text, words, i):
-		case !isStopWord(w):
+		case !isStopWord(w) && !isForeignGrammar(w):
 			m.date = dateReader(words).date(i)
 			found = append(found, m)
 		case isName(text, words, i):
@@ -116,20 +146,32 @@ func mentions(text string, words []word) (found []mention) {
 	return found
 }
 
-// inContraction is true of both halves of "won't", and of the second of "we'll".
+// inContraction is true of both halves of "won't", of the second of "we'll", and of the first of "l'eau".
 func inContraction(text string, words []word, i int) bool {
-	ending := func(n int) bool {
-		if n < 1 || n >= len(words) || len(words[n].folded) > 2 {
-			return false
-		}
-		gap := gapAfter(text, words, n-1)
-		return gap == "'" || gap == "’"
+	afterApostrophe := func(n int) bool {
+		return n > 0 && n < len(words) && slices.Contains([]string{"'", "’"}, gapAfter(text, words, n-1))
 	}
-	return ending(i) || ending(i+1) && words[i+1].folded == "t"
+	return afterApostrophe(i) && slices.Contains([]string{"s", "t", "d", "m", "ll", "re", "ve"}, words[i].folded) ||
+		afterApostrophe(i+1) && (words[i+1].folded == "t" || len(words[i].folded) == 1 && words[i+1].folded != "s")
 }
 
-// isName is true of a word with a capital in the middle of a sentence, such as "Will" or "IT".
+// isForeignGrammar knows the commonest of German, French and Spanish, but for what is also English, such as "hat" or "son".
+func isForeignGrammar(w word) bool {
+	const grammar = " der das dem ein eine einen einem einer und oder ich du er sie es wir mir mich mein meine meinen meinem meiner" +
+		" ist sind habe haben hatte wird wer wo wann wie warum welche welcher welches im zum zur zu von vom auf aus bei fur uber nach" +
+		" le la les un une des de et ou je tu il elle nous vous mes ce cette est sont que qu qui quoi quel quelle quand combien" +
+		" pourquoi au avec dans sur en el los las una del mi mis yo cual cuando donde como quien por para esta "
+	return len(w.folded) > 1 && strings.Contains(grammar, " "+w.folded+" ")
+}
+
+// isName is true of a word with a capital in the middle of a sentence, such as "Will", or in capitals at the start, such as "IT".
 func isName(text string, words []word, i int) bool {
-	first, _ := utf8.DecodeRuneInString(text[words[i].start:])
-	return i > 0 && unicode.IsUpper(first) && words[i].folded != "i" && strings.Trim(gapAfter(text, words, i-1), " ") == ""
+	written := text[words[i].start:words[i].end]
+	if first, _ := utf8.DecodeRuneInString(written); !unicode.IsUpper(first) || words[i].folded == "i" {
+		return false
+	}
+	if i == 0 {
+		return len(words[i].folded) > 1 && written == strings.ToUpper(written)
+	}
+	return strings.Trim(gapAfter(text, words, i-1), " ") == ""
 }

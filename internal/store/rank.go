@@ -29,44 +29,53 @@ type ranking struct {
 	// lists say which entries hold the terms, and entries are those that have been read.
 	lists   []list
 	entries []entry
+	// starts remembers what mayStart said of each word.
+	starts map[string]uint64
 }
 
 // tally counts the entries that hold a term whole, and those that hold it in some lesser way.
 type tally struct{ whole, lesser float64 }
 
 // Rank returns the entries that best match any of the words of text, best first. docs/search.md says what counts.
-// It writes only where KeepUp would.
+// It waits for an index that is far behind.
 func (s *Store) Rank(ctx context.Context, corpus Corpus, text string, limit int) ([]Ranked, error) {
-	st, err := corpus.state(ctx, s.readers)
-	if err == nil && st.farBehind() {
-		if err = s.KeepUp(ctx, corpus); err == nil {
-			st, err = corpus.state(ctx, s.readers)
-		}
+	return s.rank(ctx, corpus, text, limit, unlimited, unlimited)
+}
+
+// Glance is Rank without the wait. While an import is being indexed, it sees only the newest of the entries that are left.
+func (s *Store) Glance(ctx context.Context, corpus Corpus, text string, limit int) ([]Ranked, error) {
+	return s.rank(ctx, corpus, text, limit, fewBatches, batchEntries)
+}
+
+func (s *Store) rank(ctx context.Context, corpus Corpus, text string, limit, batches, unindexed int) ([]Ranked, error) {
+	st, err := s.usable(ctx, corpus, indexState.farBehind, batches)
+	if err != nil || limit <= 0 || st.entries == 0 && !st.behind() {
+		return nil, err
 	}
-	if err != nil || limit <= 0 || st.entries+st.unindexed == 0 {
-		return nil, explain(err, s.path)
-	}
-	r := ranking{question: parseQuestion(text), corpus: corpus, readers: s.readers, size: float64(st.entries + st.unindexed)}
+	r := ranking{question: parseQuestion(text), corpus: corpus, readers: s.readers, starts: map[string]uint64{}}
 	if len(r.terms) == 0 {
 		return nil, nil
 	}
-	if err := r.gather(ctx, st, limit); err != nil {
+	if st.entries+st.unindexed <= maxUnindexed { // So few are quicker to read than to look up.
+		st.through, st.entries = 0, 0
+	}
+	if st.through == 0 || st.behind() {
+		const lacking = `id IN (SELECT id FROM index_missing WHERE corpus = '#'
+			UNION ALL SELECT * FROM (SELECT id FROM #_entries WHERE id > ? ORDER BY id DESC LIMIT ? + 0)) ORDER BY id`
+		err = r.read(ctx, lacking, st.through, unindexed)
+	}
+	if r.size = float64(st.entries) + float64(len(r.entries)); err == nil {
+		err = r.gather(ctx, st.through, limit)
+	}
+	if err != nil {
 		return nil, explain(err, s.path)
 	}
 	return r.best(limit), nil
 }
 
-// gather reads the entries that may be among the best, and weighs the terms.
-func (r *ranking) gather(ctx context.Context, st indexState, limit int) error {
+// gather weighs the terms, and adds to the entries that the index lacks those that may be among the best.
+func (r *ranking) gather(ctx context.Context, through int64, limit int) error {
 	r.found = make([]tally, len(r.terms))
-	if r.size <= maxUnindexed { // So few are quicker to read than to look up.
-		st.through = 0
-	}
-	if st.through == 0 || st.unindexed > 0 {
-		if err := r.read(ctx, "id > ? ORDER BY id", st.through); err != nil {
-			return err
-		}
-	}
 	for n := range r.terms {
 		fresh := list{term: n, credit: 1}
 		for _, e := range slices.Backward(r.entries) {
@@ -80,11 +89,11 @@ func (r *ranking) gather(ctx context.Context, st indexState, limit int) error {
 			r.lists, r.found[n].whole = append(r.lists, fresh), float64(len(fresh.ids))
 		}
 	}
-	if st.through == 0 {
+	if through == 0 {
 		r.weigh()
 		return nil
 	}
-	ids, err := r.propose(ctx, st.through, limit)
+	ids, err := r.propose(ctx, through, limit)
 	if err != nil {
 		return err
 	}
@@ -128,8 +137,8 @@ func (r *ranking) weigh() {
 	}
 }
 
-func (r *ranking) read(ctx context.Context, which string, arg any) error {
-	rows, err := r.readers.QueryContext(ctx, r.corpus.sql("SELECT id, text, day, at, document FROM #_entries WHERE "+which), arg)
+func (r *ranking) read(ctx context.Context, which string, args ...any) error {
+	rows, err := r.readers.QueryContext(ctx, r.corpus.sql("SELECT id, text, day, at, document FROM #_entries WHERE "+which), args...)
 	if err != nil {
 		return err
 	}
@@ -140,7 +149,7 @@ func (r *ranking) read(ctx context.Context, which string, arg any) error {
 		if err := rows.Scan(&e.id, &text, &day, &e.at, &e.document); err != nil {
 			return err
 		}
-		e.study(r.terms, text, day)
+		r.study(&e, text, day)
 		r.entries = append(r.entries, e)
 	}
 	return rows.Err()

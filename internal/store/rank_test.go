@@ -96,6 +96,14 @@ func TestRankOrdersFacts(t *testing.T) {
 		{"a stop word that is a name", "What does Will drink?", "Will drinks tea|Mum drinks tea", []int{0, 1}},
 		{"stop words in quotes", `"the who" tickets`, "tickets for The Who|tickets for the zoo", []int{0, 1}},
 		{"a contraction is no verb", "it won't start", "we won|start early", []int{1}},
+		{"nor is an elision a word", "l'os", "l'eau|un os", []int{1}},
+		{"German grammar counts for nothing", "Wo ist mein Schlüssel?", "Schlüssel unter der Matte|wo ist mein Hut", []int{0}},
+		{"nor does French", "Où est la clé de l'hôtel ?", "clé sous le pot|où est la gare de l'est", []int{0}},
+		{"but the like in capitals does", "LA flight", "flight to LA|flight to Rome", []int{0, 1}},
+		{"katakana of either width", "ｺｰﾋｰはどこ", "コーヒーを買う|ガス", []int{0}},
+		{"an address", "mum@example.com", "mum@example.com|com example of mum|home@example.com", []int{0, 1, 2}},
+		{"the middle of a Chinese sentence", "今天早上出门之前突然想起应该预约牙医检查一下然后下午再去超市买点东西回家做饭", "牙医姓王|猫三岁", []int{0}},
+		{"the middle of a message that repeats itself", strings.Repeat("tra la li ", 20) + "boiler" + strings.Repeat(" ho hum", 20), "boiler|gym", []int{0}},
 		{"a letter can be a word", "vitamin d", "vitamin D|vitamin C", []int{0, 1}},
 		{"both ends of a long message", "boiler " + strings.Repeat("so é ", 200_000) + "gym", "boiler|gym", []int{1, 0}},
 	} {
@@ -144,6 +152,33 @@ func TestRankFollowsADialogue(t *testing.T) {
 	})
 }
 
+func TestADialogueIsKnownInItsUsualForms(t *testing.T) {
+	s := open(t, t.TempDir())
+	for _, starts := range [][]string{
+		{"The Dentist from next door: ", "Mum: "},
+		{"隔壁的牙医：", "妈妈："},
+		{"Mum:", "Plumber:"},
+		{"**Mum**: ", "Plumber (Home) : "},
+		{"Speaker 1: ", "Speaker 2: "},
+		{"Mum: ", "Plumber: ", "Dentist: "},
+		{"Mum: ", "Mum: ", "Plumber: ", "Plumber: "},
+		{"[9:01] Mum: ", "[9:02] Plumber: ", "[9:03] Mum: ", "[9:04] Plumber: ", "[9:05] Mum: "},
+	} {
+		t.Run(starts[0], func(t *testing.T) {
+			exec(t, s, "DELETE FROM memories")
+			lines := []string{"Hello.", "Good day.", "The boiler broke.", "It is twenty.", "Oh."}
+			for i := range lines {
+				lines[i] = starts[i%len(starts)] + lines[i]
+			}
+			memorise(t, s, noon, lines...)
+			inEveryState(t, s, func() { wantRanked(t, s, Memories, "boiler", lines[2], lines[4], lines[3], lines[1], lines[0]) })
+		})
+	}
+	exec(t, s, "DELETE FROM memories")
+	memorise(t, s, noon, "gym at 7:30", "see https://example.com", "gym at 7:45 boiler", "see https://example.org", "gym at 7:50")
+	wantRanked(t, s, Memories, "boiler", "gym at 7:45 boiler")
+}
+
 func TestShareIsWhatTheEntryItselfHolds(t *testing.T) {
 	s := open(t, t.TempDir())
 	memorise(t, s, noon, "Is the boiler leaking?", "Yes", "看牙医")
@@ -162,7 +197,8 @@ func TestShareIsWhatTheEntryItselfHolds(t *testing.T) {
 func TestRankFindsAnOldEntryAmongManyNewerMatches(t *testing.T) {
 	s := open(t, t.TempDir())
 	exec(t, s, "BEGIN")
-	memorise(t, s, noon, "tea garden", "the universe", "saw the who", "a zebra drinks tea")
+	memorise(t, s, noon, "tea garden", "the universe", "saw the who", "a zebra drinks tea", "a garden gnome")
+	memorise(t, s, noon, append(filler(3*minProposed, "gnome %d"), "a yak")...)
 	for _, format := range []string{"tea at university %d", "who has the garden %d"} {
 		memorise(t, s, noon, filler(minDepth+100, format)...)
 	}
@@ -173,6 +209,13 @@ func TestRankFindsAnOldEntryAmongManyNewerMatches(t *testing.T) {
 	} {
 		if got, _ := rank(t, s, Memories, question, 3); got[0] != want {
 			t.Errorf("%q found %q, want %q first", question, got, want)
+		}
+	}
+	// No entry has all of these.
+	for question, want := range map[string]string{"garden gnome yak": "a garden gnome", "tea garden yak": "tea garden"} {
+		wanted := []string{"a yak", want}
+		if got, _ := rank(t, s, Memories, question, 2); !slices.Equal(got, wanted) {
+			t.Errorf("%q found %q, want %q", question, got, wanted)
 		}
 	}
 }

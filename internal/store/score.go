@@ -3,7 +3,6 @@ package store
 import (
 	"math"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -35,62 +34,8 @@ const (
 	// longestPause is the most time between entries that belong together.
 	longestPause = time.Hour
 	// Past longEntry words, an entry holds terms by chance.
-	longEntry      = 100
-	longestSpeaker = 3
+	longEntry = 100
 )
-
-// entry is a row of a corpus, as one question sees it.
-type entry struct {
-	id, at, document int64
-	// credits are for each term, and name has a bit for those that are in its speaker's name.
-	credits []float64
-	name    uint32
-	// speaker is what stands before a colon at its start.
-	speaker                              string
-	words                                []word
-	asks, endsAsking, hasTermsSideBySide bool
-	score                                float64
-}
-
-func (e *entry) study(terms []term, text, day string) {
-	e.words, e.credits = split(text), make([]float64, len(terms))
-	e.asks = strings.ContainsAny(text, "?？")
-	e.endsAsking = strings.TrimRight(text, "?？") != text
-	var nameWords int
-	for i := range min(longestSpeaker, len(e.words)-1) {
-		if gap := gapAfter(text, e.words, i); strings.HasPrefix(gap, ": ") || strings.HasPrefix(gap, "：") {
-			e.speaker, nameWords = text[:e.words[i].end], i+1
-			break
-		}
-	}
-	var before, ends []int
-	for n := range terms {
-		t := &terms[n]
-		before, ends = ends, before[:0]
-		for i := range e.words {
-			how, length := t.fit(e.words[i:])
-			if how == unfit {
-				continue
-			}
-			e.credits[n] = max(e.credits[n], [...]float64{asPart: partCredit, asForm: formCredit, asTyped: 1}[how])
-			if how == asPart {
-				continue
-			}
-			ends = append(ends, i+length)
-			if i < nameWords {
-				e.name |= 1 << n
-			} else if i > nameWords && slices.Contains(before, i) {
-				e.hasTermsSideBySide = true
-			}
-		}
-		if times := float64(len(ends)); times > 1 {
-			e.credits[n] *= times * (1 + repeatCredit) / (times + repeatCredit)
-		}
-		if t.date != "" && slices.Contains(datesOf(day), t.date) {
-			e.credits[n] = max(e.credits[n], dayCredit)
-		}
-	}
-}
 
 // neighbour returns the entry so many after the one at i, if it has been read and belongs with it.
 func (r *ranking) neighbour(i, offset int) *entry {
@@ -104,16 +49,26 @@ func (r *ranking) neighbour(i, offset int) *entry {
 	return other
 }
 
-// inDialogue is true where the entry at i starts with a speaker, who speaks again near it, and so does another.
+// inDialogue is true where the entry at i starts with a speaker, and speakers take turns around it.
 func (r *ranking) inDialogue(i int) bool {
-	speaker := r.entries[i].speaker
-	var again, another bool
-	for offset := -reach; offset <= reach && speaker != "" && r.corpus == Memories; offset++ {
-		if other := r.neighbour(i, offset); offset != 0 && other != nil && other.speaker != "" {
-			again, another = again || other.speaker == speaker, another || other.speaker != speaker
+	own := r.entries[i].speaker
+	if own == "" || r.corpus != Memories {
+		return false
+	}
+	speakers := append(make([]string, 0, 2*episodeReach+1), own)
+	var again bool
+	var repeats int
+	for offset := -episodeReach; offset <= episodeReach; offset++ {
+		switch other := r.neighbour(i, offset); {
+		case offset == 0 || other == nil || other.speaker == "":
+		case slices.Contains(speakers, other.speaker):
+			again, repeats = again || other.speaker == own && offset*offset <= reach*reach, repeats+1
+		default:
+			speakers = append(speakers, other.speaker)
 		}
 	}
-	return again && another
+	// One label that happens to come twice makes no dialogue, unless it is the entry's own and close by.
+	return len(speakers) > 1 && (again || repeats > 1)
 }
 
 // lent is how much of a neighbour's terms an entry gets. Facts that were only stored together lend nothing.
@@ -171,7 +126,7 @@ func (r *ranking) inEpisode(id int64, term int) bool {
 }
 
 func (r *ranking) boost(e *entry, dialogue bool) float64 {
-	boost := math.Pow(longEntry/float64(max(len(e.words), longEntry)), 0.1)
+	boost := math.Pow(longEntry/float64(max(e.words, longEntry)), 0.1)
 	apply := func(factor float64, where bool) {
 		if where {
 			boost *= factor
@@ -179,10 +134,9 @@ func (r *ranking) boost(e *entry, dialogue bool) float64 {
 	}
 	apply(sideBySideBoost, e.hasTermsSideBySide)
 	if dialogue {
-		event := slices.ContainsFunc(e.words, tellsTime)
 		apply(speakerBoost, e.name != 0)
-		apply(timeBoost, event)
-		apply(timeBoost, event && r.asksWhen)
+		apply(timeBoost, e.tellsTime)
+		apply(timeBoost, e.tellsTime && r.asksWhen)
 		apply(askingBoost, e.endsAsking)
 	}
 	return boost

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -44,25 +45,25 @@ func (s *Store) SearchMessages(ctx context.Context, typed, cursor string, limit 
 	if err != nil || len(wanted) == 0 {
 		return nil, "", err
 	}
-	if err := s.update(ctx, messages, indexState.behind); err != nil {
+	st, err := s.usable(ctx, messages, indexState.behind, unlimited)
+	if err != nil {
 		return nil, "", err
 	}
 	if limit <= 0 {
 		limit = defaultHits
 	}
 	limit = min(limit, maxHits)
-	whole, loose := wanted.match(phrase.whole), wanted.match(phrase.loose)
 	if before >= 0 {
-		hits, err = s.find(ctx, wanted, whole, before, limit+1)
+		hits, err = s.find(ctx, st, wanted, false, before, limit+1)
 		before = -math.MaxInt64
 	}
 	sign := int64(1)
 	if len(hits) < limit {
 		sign = -1
 	}
-	if err == nil && len(hits) <= limit && loose != whole {
+	if err == nil && len(hits) <= limit && slices.ContainsFunc(wanted, func(p phrase) bool { return p.root != "" }) {
 		var more []Hit
-		more, err = s.find(ctx, wanted, "("+loose+") NOT ("+whole+")", -before, limit+1-len(hits))
+		more, err = s.find(ctx, st, wanted, true, -before, limit+1-len(hits))
 		hits = append(hits, more...)
 	}
 	if err != nil {
@@ -72,27 +73,47 @@ func (s *Store) SearchMessages(ctx context.Context, typed, cursor string, limit 
 	return hits, next, nil
 }
 
-func (s *Store) find(ctx context.Context, wanted query, match string, before int64, limit int) ([]Hit, error) {
-	const statement = `SELECT m.id, m.session_id, s.title, m.turn_id, m.created_at, m.body
-		FROM message_index i CROSS JOIN messages m ON m.id = i.rowid CROSS JOIN sessions s ON s.id = m.session_id
-		WHERE message_index MATCH ? AND i.rowid < ? ORDER BY i.rowid DESC LIMIT ?`
-	rows, err := s.readers.QueryContext(ctx, statement, match, before, limit)
+// find returns the messages that have every word whole, or else those that have one only as a part.
+func (s *Store) find(ctx context.Context, st indexState, wanted query, parts bool, before int64, limit int) (hits []Hit, err error) {
+	if st.behind() {
+		const unindexed = "messages m CROSS JOIN sessions s ON s.id = m.session_id WHERE m.id > ? AND m.id < ? ORDER BY m.id DESC"
+		holds := func(text string) bool {
+			how := wanted.fit(split(text))
+			return how != unfit && parts == (how == asPart)
+		}
+		if hits, err = s.hits(ctx, wanted, limit, holds, unindexed, st.through, before); err != nil {
+			return nil, err
+		}
+	}
+	match := wanted.match(phrase.whole)
+	if parts {
+		match = "(" + wanted.match(phrase.loose) + ") NOT (" + match + ")"
+	}
+	const indexed = `message_index i CROSS JOIN messages m ON m.id = i.rowid CROSS JOIN sessions s ON s.id = m.session_id
+		WHERE message_index MATCH ? AND i.rowid < ? ORDER BY i.rowid DESC`
+	older, err := s.hits(ctx, wanted, limit-len(hits), func(string) bool { return true }, indexed, match, min(before, st.through+1))
+	return append(hits, older...), err
+}
+
+func (s *Store) hits(ctx context.Context, wanted query, limit int, holds func(text string) bool, from string, args ...any) ([]Hit, error) {
+	rows, err := s.readers.QueryContext(ctx, "SELECT m.id, m.session_id, s.title, m.turn_id, m.created_at, m.body FROM "+from, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = rows.Close() }()
 	var hits []Hit
-	for rows.Next() {
+	for len(hits) < limit && rows.Next() {
 		var hit Hit
 		var createdAt int64
 		var body string
 		if err := rows.Scan(&hit.MessageID, &hit.SessionID, &hit.Title, &hit.TurnID, &createdAt, &body); err != nil {
 			return nil, err
 		}
-		role, text := said(body)
-		hit.Role, hit.CreatedAt = role, Time(createdAt)
-		hit.Snippet, hit.Marks = wanted.snippet(text)
-		hits = append(hits, hit)
+		if role, text := said(body); holds(text) {
+			hit.Role, hit.CreatedAt = role, Time(createdAt)
+			hit.Snippet, hit.Marks = wanted.snippet(text)
+			hits = append(hits, hit)
+		}
 	}
 	return hits, rows.Err()
 }
