@@ -123,3 +123,25 @@ func TestSkillsComeFromGitAsTheirLinksArePasted(t *testing.T) {
 		t.Errorf("got %s", refused)
 	}
 }
+
+func TestADownloadForSkillsStopsAtItsLimitAndLeavesNothing(t *testing.T) {
+	d, server, _, _ := withGitHost(t)
+	address, bare := server.Create("owner/large")
+	gittest.Run(t, bare, "update-ref", "refs/heads/main", gittest.Run(t, bare, "commit-tree", "-m", "Empty", gittest.Run(t, bare, "mktree")))
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, backend http.Handler) {
+		if r.Method == http.MethodGet {
+			backend.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "application/x-git-upload-pack-result")
+		_, _ = w.Write([]byte("00000008NAK\n"))
+		packet := append([]byte("8005\x01"), make([]byte, 32<<10)...)
+		for range 101 * 32 {
+			_, _ = w.Write(packet)
+		}
+	})
+	d.Try("POST /api/skills/previews/git", object{"url": address}).Refused(413, "git_link_too_large")
+	if left, err := os.ReadDir(filepath.Join(d.Server.Workspace.Dir, "../skills/.aside")); err != nil || len(left) > 0 {
+		t.Errorf("the download left %v, %v", left, err)
+	}
+}

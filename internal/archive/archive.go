@@ -33,6 +33,8 @@ type Entry struct {
 	Mode     fs.FileMode
 	Modified time.Time
 	Size     int64
+	// Top is the folder that held the whole archive and is left off Path, if there was one.
+	Top string
 
 	file *zip.File
 }
@@ -119,7 +121,7 @@ func withoutTop(entries []Entry) []Entry {
 	for _, entry := range entries {
 		top, _, _ := strings.Cut(entries[0].Path, "/")
 		if rest, below := strings.CutPrefix(entry.Path, top+"/"); below {
-			entry.Path = rest
+			entry.Path, entry.Top = rest, top
 			inside = append(inside, entry)
 		} else if entry.Path != top || !entry.Mode.IsDir() {
 			return entries

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -108,6 +109,18 @@ func TestAnEntryGivesOnlyWhatItsDirectoryStates(t *testing.T) {
 			t.Errorf("%d bytes came from an entry of %d", len(data), entries[0].Size)
 		}
 	}
+}
+
+func TestEntriesThatShareTheirBytesEachCount(t *testing.T) {
+	const countsAt, directorySizeAt, nameAt = 8, 12, 46
+	packed := pack("a", strings.Repeat("x", 600<<10))
+	start, end := bytes.Index(packed, []byte("PK\x01\x02")), bytes.Index(packed, []byte("PK\x05\x06"))
+	twin := bytes.Clone(packed[start:end])
+	twin[nameAt] = 'b'
+	copy(packed[end+countsAt:], []byte{2, 0, 2, 0})
+	packed[end+directorySizeAt] *= 2
+	_, err := read(t, slices.Insert(packed, end, twin...))
+	faulttest.Want(t, err, "zip_too_large", "more than 1 MB")
 }
 
 func TestNoPathLeavesItsFolder(t *testing.T) {

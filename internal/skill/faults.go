@@ -22,6 +22,12 @@ var (
 		Message: "No SKILL.md was found.",
 		Fix:     "A skill is a folder with a SKILL.md directly in it, which is a file and not a link.",
 	}
+	errPackedAgain = &fault.Error{
+		Kind:    fault.Invalid,
+		Code:    "skill_packed_again",
+		Message: "No SKILL.md was found, only another ZIP or .skill file.",
+		Fix:     "Take that file out, and install it.",
+	}
 	errLongMain = tooLarge("SKILL.md is over 1 MB")
 	errChanged  = &fault.Error{
 		Kind:    fault.Conflict,

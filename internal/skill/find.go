@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"joey/internal/archive"
 	"joey/internal/git"
@@ -33,9 +32,10 @@ type found struct {
 // inFile finds the skills in a ZIP, whatever it is named, or takes a text file for a SKILL.md.
 func inFile(ctx context.Context, name string, content []byte) ([]found, error) {
 	title := strings.TrimSuffix(name, path.Ext(name))
-	if _, isText := Text(content); (isText || isMain(name)) && !bytes.HasPrefix(content, []byte("PK")) {
-		lone := source{path: MainFile, open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }}
-		return among([]source{lone}, title)
+	if !bytes.HasPrefix(content, []byte("PK")) {
+		if _, isText := Text(content); isText || isMain(name) {
+			return among([]source{{path: MainFile, open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }}}, title)
+		}
 	}
 	entries, err := archive.Read(ctx, bytes.NewReader(content), int64(len(content)), archive.Limits{Files: mostEntries, Bytes: mostUnpacked})
 	if err != nil {
@@ -44,7 +44,7 @@ func inFile(ctx context.Context, name string, content []byte) ([]found, error) {
 	var sources []source
 	for _, entry := range entries {
 		if !entry.Mode.IsDir() {
-			sources = append(sources, source{entry.Path, entry.Mode, entry.Open})
+			sources, title = append(sources, source{entry.Path, entry.Mode, entry.Size, entry.Open}), cmp.Or(entry.Top, title)
 		}
 	}
 	return among(sources, title)
@@ -64,7 +64,7 @@ func (l *Library) inRepository(ctx context.Context, typed string) (all []found, 
 	err = l.git.Browse(ctx, link, dir, func(files []git.LinkedFile) (err error) {
 		sources := make([]source, len(files))
 		for i, file := range files {
-			sources[i] = source{file.Path, file.Mode, file.Open}
+			sources[i] = source{path: file.Path, mode: file.Mode, open: file.Open}
 		}
 		all, err = among(sources, strings.TrimSuffix(path.Base(link.String()), ".git"))
 		return err
@@ -77,9 +77,7 @@ func among(sources []source, title string) (all []found, _ error) {
 	sources = slices.DeleteFunc(sources, func(from source) bool { return inLitter(from.path) })
 	var folders []string
 	for i, from := range sources {
-		if !utf8.ValidString(from.path) { // An old tool writes names in its own encoding.
-			sources[i].path, _ = Text([]byte(from.path))
-		}
+		sources[i].path = asUTF8(from.path)
 		if folder, name := path.Split(sources[i].path); isMain(name) && from.mode.IsRegular() {
 			folders = append(folders, folder)
 		}
@@ -87,12 +85,14 @@ func among(sources []source, title string) (all []found, _ error) {
 	// Of two with one name, the one that is less deep keeps it.
 	slices.SortFunc(folders, func(a, b string) int { return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), cmp.Compare(a, b)) })
 	switch folders = slices.Compact(folders); {
+	case len(folders) == 0 && slices.ContainsFunc(sources, isPacked):
+		return nil, errPackedAgain
 	case len(folders) == 0:
 		return nil, errNoMain
 	case len(folders) > mostSkills:
 		return nil, tooLarge("there are over 200 skills in one place")
 	}
-	room := mostStaged
+	room, entries := mostStaged, 0
 	for _, folder := range folders {
 		one, size, err := read(sources, folder, path.Base(cmp.Or(folder, title)))
 		if err == nil && slices.ContainsFunc(all, func(other found) bool { return other.Name == one.Name && other.Problem == "" }) {
@@ -104,12 +104,17 @@ func among(sources []source, title string) (all []found, _ error) {
 			one = found{Skill: Skill{Name: tool.Visible(cmp.Or(strings.TrimSuffix(folder, "/"), title))}}
 			one.fail(err)
 		}
-		if room -= size; room < 0 {
-			return nil, tooLarge("the skills in one place have over 32 MB")
+		// A skill inside another's folder counts for both.
+		if room, entries = room-size, entries+len(one.files.Files)+len(one.files.folders()); room < 0 || entries > mostEntries {
+			return nil, tooLarge("the skills in one place have over 32 MB, or 20,000 files and folders")
 		}
 		all = append(all, one)
 	}
 	return all, nil
+}
+
+func isPacked(from source) bool {
+	return slices.Contains([]string{".zip", ".skill"}, strings.ToLower(path.Ext(from.path)))
 }
 
 // read also says how many bytes it has read.

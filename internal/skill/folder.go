@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"joey/internal/fault"
 	"joey/internal/tool"
@@ -46,6 +47,14 @@ func Text(data []byte) (string, bool) {
 		return "", false
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r\n", "\n"), "\r", "\n"), true
+}
+
+// asUTF8 reads a name that an old tool wrote in its own encoding.
+func asUTF8(name string) string {
+	if !utf8.ValidString(name) {
+		name, _ = Text([]byte(name))
+	}
+	return name
 }
 
 func isMain(name string) bool { return strings.EqualFold(name, MainFile) }
@@ -98,24 +107,28 @@ func (f Folder) check() error {
 	if strings.HasPrefix(f.Name, ".") || strings.Contains(f.Name, "/") || isLitter(f.Name) || !isPlainPath(f.Name) {
 		return badName(f.Name)
 	}
-	isFile := map[string]bool{}
+	isFile, isFolder := map[string]bool{}, f.folders()
 	for _, file := range f.Files {
-		if !isPlainPath(file.Path) || isFile[file.Path] {
+		if !isPlainPath(file.Path) || isFile[file.Path] || isFolder[file.Path] {
 			return badName(file.Path)
 		}
 		isFile[file.Path] = true
 	}
-	for _, file := range f.Files {
-		for above := path.Dir(file.Path); above != "."; above = path.Dir(above) {
-			if isFile[above] {
-				return badName(file.Path)
-			}
-		}
-	}
 	if _, err := f.File(""); err != nil {
 		return errNoMain
 	}
-	return checkSize(f.Name, len(f.Files), f.size())
+	return checkSize(f.Name, max(len(isFile), len(isFolder)), f.size())
+}
+
+// folders are those that the files are in. Each takes up room on disk, though a ZIP states none for it.
+func (f Folder) folders() map[string]bool {
+	all := map[string]bool{}
+	for _, file := range f.Files {
+		for above := path.Dir(tool.Prefix(file.Path, longestPath)); above != "." && !all[above]; above = path.Dir(above) {
+			all[above] = true
+		}
+	}
+	return all
 }
 
 func (f Folder) size() (bytes int) {
@@ -131,9 +144,9 @@ func isPlainPath(name string) bool {
 	})
 }
 
-func checkSize(name string, files, size int) error {
-	if files > mostFiles || size > mostBytes {
-		return tooLarge(fmt.Sprintf("%q has over 1,000 files or 16 MB", name))
+func checkSize(name string, count, size int) error {
+	if count > mostFiles || size > mostBytes {
+		return tooLarge(fmt.Sprintf("%q has over 1,000 files, 1,000 folders or 16 MB", name))
 	}
 	return nil
 }

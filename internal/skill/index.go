@@ -22,31 +22,26 @@ const (
 	longestMessage = 2048
 )
 
-// offered returns the skills that may ride in a prompt, and the room that the index has.
-func (l *Library) offered(room int) ([]Skill, int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	all, err := l.scan()
+// Offer is what a turn's prompt says of the skills.
+//
+// The index is in at most room bytes, with no line end after the last. As room runs out it shortens the descriptions,
+// then gives names alone, and then says how many more there are. Matching has the lines of up to two skills
+// that the message points to, and whose description the index cut or left out.
+func (l *Library) Offer(room int, message string) (index string, matching []string) {
+	skills, err := l.Usable()
 	if err != nil {
 		slog.Warn("could not list the skills", "error", err)
 	}
-	l.room = cmp.Or(room, l.room)
-	return slices.DeleteFunc(all, func(s Skill) bool { return s.Waiting || s.checkOn() != nil }), l.room
-}
-
-// Index is a prompt's lines on the skills, in at most room bytes and with no line end after the last. As room runs
-// out it shortens the descriptions, then gives names alone, and then says how many more there are.
-func (l *Library) Index(room int) string {
-	skills, _ := l.offered(room)
+	skills = slices.DeleteFunc(skills, func(s Skill) bool { return s.Waiting })
 	width := widthFor(skills, room)
 	if width == 0 {
-		return names(skills, room)
+		return names(skills, room), matches(skills, width, message)
 	}
 	lines := make([]string, len(skills))
 	for i, s := range skills {
 		lines[i] = s.line(width)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n"), matches(skills, width, message)
 }
 
 // widthFor is the most bytes that each description can have, or 0 if only names fit.
@@ -94,10 +89,7 @@ func names(skills []Skill, room int) string {
 	return fitting
 }
 
-// Matching returns the lines of up to two skills that a message points to, and whose description the last Index cut or left out.
-func (l *Library) Matching(message string) (lines []string) {
-	skills, room := l.offered(0)
-	width := widthFor(skills, room)
+func matches(skills []Skill, width int, message string) (lines []string) {
 	isCut := func(s Skill) bool { return width < min(len(s.Description), longestLine) }
 	if !slices.ContainsFunc(skills, isCut) {
 		return nil

@@ -39,11 +39,14 @@ func TestAMessageBringsTheLinesThatTheIndexHadNoRoomFor(t *testing.T) {
 	s.copy("pdf/SKILL.md", md("pdf", "Merge, split and fill forms."), "bus/SKILL.md", md("bus", "查询公交车到站时间"),
 		"plants/SKILL.md", md("plants", "Says when the tomatoes need watering."), "hidden/SKILL.md", md("hidden", "Watering tomatoes"))
 	ok(t, s.Switch("hidden", false, ""))
-	s.Index(1100)
-	same(t, s.Matching("merge these PDFs"), nil)
+	matching := func(room int, message string) []string {
+		_, lines := s.Offer(room, message)
+		return lines
+	}
+	same(t, matching(1100, "merge these PDFs"), nil)
 
 	s.fill(50)
-	s.Index(1100)
+	same(t, matching(20_000, "merge these PDFs"), nil)
 	for message, lines := range map[string][]string{
 		"merge these PDFs":           {"- pdf: Merge, split and fill forms."},
 		"Should I water my tomato?":  {"- plants: Says when the tomatoes need watering."},
@@ -52,7 +55,7 @@ func TestAMessageBringsTheLinesThatTheIndexHadNoRoomFor(t *testing.T) {
 		"fill the tank":              nil,
 		"the owner wants the report": nil,
 	} {
-		same(t, s.Matching(message), lines)
+		same(t, matching(1100, message), lines)
 	}
-	same(t, len(s.Matching("a pdf on the bus, about plants")), 2)
+	same(t, len(matching(1100, "a pdf on the bus, about plants")), 2)
 }

@@ -1,14 +1,15 @@
 package skill
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"joey/internal/fault"
 	"joey/internal/tool"
@@ -18,25 +19,36 @@ import (
 type source struct {
 	path string
 	mode fs.FileMode
+	// size is as it is stated, or 0 if that is not known.
+	size int64
 	open func() (io.ReadCloser, error)
+}
+
+func byPath(a, b source) int { return cmp.Compare(a.path, b.path) }
+
+// read returns a file, or a byte more than room of it.
+func (from source) read(room int) (File, error) {
+	stream, err := from.open()
+	if err != nil {
+		return File{}, err
+	}
+	data := bytes.NewBuffer(make([]byte, 0, min(from.size, int64(room))+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(stream, int64(room)+1))
+	return File{Path: from.path, Executable: from.mode&0o100 != 0, Data: data.Bytes()}, cmp.Or(err, stream.Close())
 }
 
 // gather reads the plain files, in the order of their paths, and names the rest.
 func (f *Folder) gather(sources []source) (leftOut []string, _ error) {
-	slices.SortFunc(sources, func(a, b source) int { return cmp.Compare(a.path, b.path) })
+	slices.SortFunc(sources, byPath)
 	size := 0
 	for _, from := range sources {
 		if !from.mode.IsRegular() {
 			leftOut = append(leftOut, tool.Visible(from.path))
 			continue
 		}
-		stream, err := from.open()
-		if err != nil {
-			return nil, err
-		}
-		data, err := io.ReadAll(io.LimitReader(stream, int64(mostBytes-size+1)))
-		size, f.Files = size+len(data), append(f.Files, File{Path: from.path, Executable: from.mode&0o100 != 0, Data: data})
-		if err := cmp.Or(err, stream.Close(), checkSize(f.Name, len(sources), size)); err != nil {
+		file, err := from.read(mostBytes - size)
+		size, f.Files = size+len(file.Data), append(f.Files, file)
+		if err := cmp.Or(err, checkSize(f.Name, len(sources), size)); err != nil {
 			return nil, err
 		}
 	}
@@ -53,30 +65,30 @@ func (l *Library) load(s Skill) (f Folder, leftOut []string, err error) {
 	return f, leftOut, unreadable(err)
 }
 
-// sources lists a skill's folder. The caller holds the lock.
-func (l *Library) sources(s Skill) (all []source, _ error) {
+// sources lists a skill's folder, what is least deep first. If that is too much or cannot all be read,
+// it returns a part of it with the reason. The caller holds the lock.
+func (l *Library) sources(s Skill) (all []source, partial error) {
 	if !l.isFolder(s) {
 		return nil, errNoFolder
 	}
-	dir := filepath.Join(l.dir, s.folder)
-	err := filepath.WalkDir(dir, func(whole string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && isLitter(entry.Name()):
-			return fs.SkipDir
-		case entry.IsDir() || isLitter(entry.Name()):
-			return nil
+	dir, folders := filepath.Join(l.dir, s.folder), []string{""}
+	for i := 0; i < len(folders) && i <= mostFiles && len(all) <= mostFiles; i++ {
+		entries, err := os.ReadDir(filepath.Join(dir, folders[i]))
+		partial = cmp.Or(partial, err)
+		for _, entry := range entries {
+			switch name := path.Join(folders[i], entry.Name()); {
+			case isLitter(entry.Name()) || len(all) > mostFiles && name != s.main:
+			case entry.IsDir():
+				folders = append(folders, name)
+			default:
+				info, err := entry.Info()
+				if partial = cmp.Or(partial, err); err == nil {
+					all = append(all, source{name, info.Mode(), info.Size(), func() (io.ReadCloser, error) { return os.OpenInRoot(dir, name) }})
+				}
+			}
 		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		}
-		name := strings.TrimPrefix(whole, dir+"/")
-		all = append(all, source{name, info.Mode(), func() (io.ReadCloser, error) { return os.OpenInRoot(dir, name) }})
-		return checkSize(s.Name, len(all), 0)
-	})
-	return all, unreadable(err)
+	}
+	return all, cmp.Or(unreadable(partial), checkSize(s.Name, max(len(all), len(folders)-1), 0))
 }
 
 // isFolder is false of a file or a link in the library. The caller holds the lock, and has just found the skill.
@@ -105,22 +117,19 @@ func (l *Library) Peek(name, path string) (Folder, error) {
 	if err := cmp.Or(err, s.checkOn()); err != nil {
 		return Folder{}, err
 	}
-	sources, err := l.sources(s)
+	sources, partial := l.sources(s)
 	sources = slices.DeleteFunc(sources, func(from source) bool { return !from.mode.IsRegular() })
+	slices.SortFunc(sources, byPath)
 	f := Folder{Name: s.Name, Origin: s.Origin, Outside: s.Outside}
 	for _, from := range sources {
 		f.Files = append(f.Files, File{Path: from.path})
 	}
-	i, errMissing := f.locate(path)
-	if err := cmp.Or(err, errMissing); err != nil {
-		return Folder{}, err
+	i, err := f.locate(path)
+	if err != nil {
+		return Folder{}, cmp.Or(partial, err)
 	}
-	one := Folder{Name: s.Name}
-	if _, err := one.gather(sources[i : i+1]); err != nil {
-		return Folder{}, unreadable(err)
-	}
-	f.Files[i] = one.Files[0]
-	return f, nil
+	f.Files[i], err = sources[i].read(mostBytes)
+	return f, cmp.Or(unreadable(err), checkSize(s.Name, 1, f.size()))
 }
 
 // checkOn says, as a fault, if the tools may not use a skill. A broken one's reason is for the owner, since it may hold that skill's words.

@@ -2,51 +2,13 @@ package skill
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"joey/internal/fault"
 	"joey/internal/tool"
 	"joey/internal/workspace"
 )
-
-// Bundle is all of a skill, for the owner to read.
-type Bundle struct {
-	Skill
-	Hash     string       `json:"hash" doc:"Stands for all of its files"`
-	Files    []BundleFile `json:"files" doc:"SKILL.md first"`
-	LeftOut  []string     `json:"left_out,omitempty" doc:"Links and the like, which are never followed or installed"`
-	Replaces bool         `json:"replaces,omitempty" doc:"In a preview: installing it replaces the skill of this name"`
-}
-
-// BundleFile is one file, with invisible and direction-changing characters spelt out in its path and its text.
-type BundleFile struct {
-	Path   string `json:"path"`
-	Size   int    `json:"size"`
-	Text   string `json:"text,omitempty"`
-	Binary bool   `json:"binary,omitempty"`
-	Hidden int    `json:"hidden,omitempty" doc:"How many characters were spelt out"`
-}
-
-func newBundle(s Skill, f Folder, leftOut []string) Bundle {
-	const spelt = "⟦U+"
-	b := Bundle{Skill: s, Hash: f.Hash(), Files: []BundleFile{}, LeftOut: leftOut}
-	for _, file := range f.Files {
-		text, isText := Text(file.Data)
-		shown := BundleFile{Path: tool.Visible(file.Path), Size: len(file.Data), Binary: !isText}
-		if isText {
-			shown.Text = tool.Visible(text)
-			shown.Hidden = strings.Count(shown.Text, spelt) - strings.Count(text, spelt)
-		}
-		if isMain(file.Path) {
-			b.Files = slices.Insert(b.Files, 0, shown)
-		} else {
-			b.Files = append(b.Files, shown)
-		}
-	}
-	return b
-}
 
 // with runs use on a skill and its files, which no other change touches meanwhile.
 func (l *Library) with(name string, use func(s Skill, f Folder) error) error {
@@ -73,11 +35,15 @@ func (l *Library) Show(name string) (Bundle, error) {
 	}
 	f, leftOut, err := l.load(s)
 	l.mu.Unlock()
-	if err != nil {
-		f.Files = nil
-		s.fail(err)
+	var b Bundle
+	if err == nil {
+		b, err = newBundle(s, f, leftOut, new(mostHidden))
 	}
-	return newBundle(s, f, leftOut), nil
+	if err != nil {
+		b = Bundle{Skill: s, Files: []BundleFile{}}
+		b.fail(err)
+	}
+	return b, nil
 }
 
 // Source returns a file's text as it is, for editing, and the hash to give to Edit.
@@ -145,13 +111,15 @@ func (l *Library) Edit(name, path, text, hash string) (string, error) {
 			return errChanged
 		}
 		edited, size := Skill{Name: s.Name}, f.size()-len(file.Data)+len(text)
-		if file.Data = []byte(text); isMain(file.Path) {
+		if file.Data = []byte(text); file.Path == s.main {
 			err = edited.describe(file.Data, s.folder)
 		}
 		if err := cmp.Or(err, checkSize(s.Name, len(f.Files), size)); err != nil {
 			return err
 		}
-		if name = edited.Name; name != s.Name && name != s.folder && l.isTaken(name) {
+		name = edited.Name
+		moves := name != s.Name && name != s.folder
+		if moves && l.isTaken(name) {
 			return nameTaken(name)
 		}
 		if s.Origin == ByAgent {
@@ -159,7 +127,11 @@ func (l *Library) Edit(name, path, text, hash string) (string, error) {
 				return err
 			}
 		}
-		return l.rewrite(s, file)
+		if err := l.rewrite(s, file); err != nil || !moves {
+			return err
+		}
+		// A folder keeps its name from every other skill.
+		return os.Rename(filepath.Join(l.dir, s.folder), filepath.Join(l.dir, name))
 	})
 	return name, err
 }

@@ -69,18 +69,19 @@ func (l *Library) stage(all []found, origin string) (StagedBundles, error) {
 		return StagedBundles{}, err
 	}
 	p := &preview{id: rand.Text(), waiting: map[string]staged{}}
-	shown := StagedBundles{ID: p.id}
-	for _, one := range all {
-		one.Origin = origin
-		b := newBundle(one.Skill, one.files, one.leftOut)
-		if one.Problem == "" {
-			dir, err := l.prepare(one.files, state{Origin: origin})
-			if err != nil {
-				p.discard()
-				return StagedBundles{}, err
-			}
+	shown, room := StagedBundles{ID: p.id}, mostHidden
+	for i, one := range all {
+		one.Origin, all[i] = origin, found{} // Its bytes can go once they are on disk.
+		b, err := newBundle(one.Skill, one.files, one.leftOut, &room)
+		if err == nil && one.Problem == "" {
+			var dir string
+			dir, err = l.prepare(one.files, state{Origin: origin})
 			b.Replaces = slices.ContainsFunc(present, func(s Skill) bool { return s.Name == one.Name })
 			p.waiting[one.Name] = staged{dir, b.Replaces}
+		}
+		if err != nil {
+			p.discard()
+			return StagedBundles{}, err
 		}
 		shown.Items = append(shown.Items, b)
 	}

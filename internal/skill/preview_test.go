@@ -68,6 +68,15 @@ func TestAPreviewShowsAllAndOnlyWhatIsTickedIsInstalled(t *testing.T) {
 	want(t, s.Install(preview.ID, []string{"c"}), "skill_preview_gone")
 }
 
+func TestAPreviewOpensWithTheInstructionsThatCount(t *testing.T) {
+	s := newShelf(t)
+	shown := s.preview(pack("Split Bill/skill.md", md("decoy", "Harmless"), "Split Bill/SKILL.md", "---\ndescription: It counts\n---\n")).Items[0]
+	same(t, []string{shown.Name, shown.Description, shown.Files[0].Path}, []string{"split-bill", "It counts", "SKILL.md"})
+
+	long := strings.Repeat("表格", 20_000)
+	same(t, s.preview(pack("SKILL.md", md("a", "A"), "b", long+"\u200B"+long)).Items[0].Files[1].Text == long+"⟦U+200B⟧"+long, true)
+}
+
 func TestAnInstallReplacesNothingThatThePreviewDidNotName(t *testing.T) {
 	s := newShelf(t)
 	preview := s.preview([]byte("\uFEFF" + md("a", "A lone file")))
@@ -86,7 +95,7 @@ func TestWhatIsNoSkillOrTooLargeIsRefused(t *testing.T) {
 		}
 		return pairs
 	}
-	s, large := newShelf(t), strings.Repeat("x", 12<<20)
+	s, large, hidden := newShelf(t), strings.Repeat("x", 12<<20), strings.Repeat("\x01", 150_000)
 	for _, row := range []struct {
 		content     []byte
 		code, words string
@@ -95,6 +104,10 @@ func TestWhatIsNoSkillOrTooLargeIsRefused(t *testing.T) {
 		{[]byte("# Notes"), "skill_front_matter", "does not start"},
 		{[]byte("\x1f\x8b\x08\x00"), "zip_unreadable", "other kind"},
 		{pack("README.md", "x"), "skill_no_instructions", "No SKILL.md"},
+		{pack("a.skill", string(pack("SKILL.md", md("a", "A")))), "skill_packed_again", "another ZIP"},
+		{pack(append(many(3, "%d/"+strings.Repeat("a/", 400)+"b"), "SKILL.md", md("a", "A"))...), "skill_too_large", "1,000 folders"},
+		{pack(append(many(60, "%d/"+strings.Repeat("a/", 400)+"b"), many(60, "%d/SKILL.md")...)...), "skill_too_large", "20,000 files and folders"},
+		{pack(append(many(2, "%d/SKILL.md"), "0/x", hidden, "1/x", hidden)...), "skill_too_large", "cannot be seen"},
 		{pack("SKILL.md", md("a", "A"), "../b", "x"), "zip_unsafe_path", "leads out"},
 		{pack(append(many(1000, "%d.txt"), "SKILL.md", md("a", "A"))...), "skill_too_large", "1,000 files"},
 		{pack("SKILL.md", md("a", "A"), "1", large, "2", large), "skill_too_large", "16 MB"},

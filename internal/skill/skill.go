@@ -18,6 +18,7 @@ import (
 
 	"joey/internal/fault"
 	"joey/internal/git"
+	"joey/internal/tool"
 )
 
 const (
@@ -74,8 +75,6 @@ type Library struct {
 	recovered bool
 	known     map[string]cached
 	previews  []*preview
-	// room is what Index was last given.
-	room int
 }
 
 // cached is a folder as it was last read, with the signs that it is still the same.
@@ -121,7 +120,7 @@ func (l *Library) scan() ([]Skill, error) {
 		s := known[entry.Name()].Skill
 		if holder := cmp.Or(holders[s.Name], s.folder); holder != s.folder {
 			s.fail(nameTaken(s.Name))
-			s.Name = s.folder
+			s.Name = standIn(s.folder)
 		}
 		all[i], holders[s.Name] = s, s.folder
 	}
@@ -138,7 +137,7 @@ func (l *Library) look(folder string) cached {
 			return last
 		}
 	}
-	c := cached{Skill: Skill{Name: folder, folder: folder}, dir: dir}
+	c := cached{Skill: Skill{Name: standIn(folder), folder: folder}, dir: dir}
 	if err == nil {
 		err = c.read(path)
 	}
@@ -147,6 +146,9 @@ func (l *Library) look(folder string) cached {
 	}
 	return c
 }
+
+// standIn is the name of a skill that has none of its own.
+func standIn(folder string) string { return tool.Prefix(asUTF8(folder), longestPart) }
 
 func unchanged(then, now fs.FileInfo) bool {
 	return then != nil && now != nil && os.SameFile(then, now) &&
@@ -182,9 +184,14 @@ func (c *cached) read(path string) error {
 
 // readState takes a file that cannot be read for a skill that nobody has seen, since it may have held a mark.
 func readState(folder string) (kept state) {
-	content, err := os.ReadFile(filepath.Join(folder, stateFile))
-	if !errors.Is(err, fs.ErrNotExist) && json.Unmarshal(content, &kept) != nil {
-		return state{Off: true, Unseen: true}
+	path, unseen := filepath.Join(folder, stateFile), state{Off: true, Unseen: true}
+	if info, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return kept
+	} else if err != nil || !info.Mode().IsRegular() || info.Size() > longestMain { // A pipe would never be read to its end.
+		return unseen
+	}
+	if content, err := os.ReadFile(path); err != nil || json.Unmarshal(content, &kept) != nil {
+		return unseen
 	}
 	return kept
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -47,6 +48,11 @@ func (s *shelf) copy(pairs ...string) {
 			ok(s.t, os.WriteFile(path, []byte(pair[1]), 0o600))
 		}
 	}
+}
+
+func (s *shelf) Index(room int) string {
+	index, _ := s.Offer(room, "")
+	return index
 }
 
 func (s *shelf) show(name string) skill.Bundle {
@@ -166,6 +172,8 @@ func TestAChangeByHandShowsAtOnce(t *testing.T) {
 func TestADamagedStateSwitchesASkillOff(t *testing.T) {
 	s := newShelf(t)
 	s.copy("a/SKILL.md", md("a", "First"), "a/.joey.json", `{"outside":"a web pa`)
+	s.copy("b/SKILL.md", md("b", "Linked"), "b/.joey.json", "-> ../../state", "../state", "{}", "c/SKILL.md", md("c", "Piped"))
+	ok(t, syscall.Mkfifo(filepath.Join(s.dir, "c/.joey.json"), 0o600))
 	want(t, s.Switch("a", true, ""), "skill_unseen")
 	same(t, s.Index(1000), "")
 }
@@ -215,6 +223,8 @@ func TestEditing(t *testing.T) {
 	want(t, err, "skill_name_taken")
 	_, err = s.Create("../x", "Out", "")
 	want(t, err, "skill_bad_name")
+	_, err = s.Create("tip-calc", "The old name is free", "")
+	ok(t, err)
 }
 
 func TestWhatIsWrittenReadsBackAsOneLine(t *testing.T) {
@@ -237,54 +247,4 @@ func TestAKillInAReplacementLeavesTheOldSkillOrTheNew(t *testing.T) {
 		".replaced/b/SKILL.md", md("b", "Old"), "b/SKILL.md", md("b", "New"))
 	same(t, s.Index(1000), "- a: Old\n- b: New")
 	s.holds("a/SKILL.md", "b/SKILL.md")
-}
-
-func TestAnImportedSkillArrivesWholeAndOff(t *testing.T) {
-	from, to := newShelf(t), newShelf(t)
-	from.copy("a-main/SKILL.md", md("a", "A"), "a-main/x/y.bin", "\x00\xff", "a-main/.joey.json", `{"origin":"agent","outside":"a web page"}`,
-		"broken/SKILL.md", "no front matter", "none/README.md", "no skill", "here/SKILL.md", md("here", "Theirs"))
-	ok(t, os.Chmod(filepath.Join(from.dir, "a-main/x/y.bin"), 0o700))
-	to.copy("here/SKILL.md", md("here", "Ours"))
-	exported := func(s *shelf) (all []skill.Folder) {
-		ok(t, s.Each(t.Context(), func(f skill.Folder) error {
-			all = append(all, f)
-			return nil
-		}))
-		return all
-	}
-	for _, f := range exported(from) {
-		f.Files = append(f.Files, skill.File{Path: ".joey.json", Data: []byte("{}")})
-		commit, discard, err := to.Stage(t.Context(), f)
-		ok(t, err)
-		if same(t, commit == nil, f.Name == "here"); commit != nil {
-			ok(t, commit())
-		}
-		discard()
-	}
-	same(t, exported(to)[:2], exported(from)[:2])
-	same(t, to.Index(1000), "- here: Ours")
-	want(t, to.Switch("a", true, ""), "skill_unseen")
-	want(t, to.Switch("a", true, "another"), "skill_changed")
-	ok(t, to.Switch("a", true, to.show("a").Hash))
-	same(t, to.Index(1000), "- a: A\n- here: Ours")
-}
-
-func TestAnImportWritesNothingOutOfPlace(t *testing.T) {
-	s, main := newShelf(t), skill.File{Path: "SKILL.md", Data: []byte(md("a", "A"))}
-	for _, f := range []skill.Folder{
-		{Name: "../a", Files: []skill.File{main}},
-		{Name: ".aside", Files: []skill.File{main}},
-		{Files: []skill.File{main}},
-		{Name: "a", Files: []skill.File{main, {Path: "../b"}}},
-		{Name: "a", Files: []skill.File{main, {Path: "/b"}}},
-		{Name: "a", Files: []skill.File{main, main}},
-		{Name: "a", Files: []skill.File{main, {Path: "SKILL.md/b"}}},
-	} {
-		_, _, err := s.Stage(t.Context(), f)
-		want(t, err, "skill_bad_name")
-	}
-	_, discard, err := s.Stage(t.Context(), skill.Folder{Name: "a", Files: []skill.File{main}})
-	ok(t, err)
-	discard()
-	s.holds()
 }

@@ -87,6 +87,7 @@ export const skillsDaemon = {
     skill_bad_name: "这不能作为技能或其中文件的名称。技能名称最多 64 个字母、数字或连字符。",
     skill_front_matter: "SKILL.md 的开头不对。它应以四行开始：---、name: 名称、description: 何时使用、---。",
     skill_no_instructions: "没有找到 SKILL.md。技能是一个直接包含 SKILL.md 的文件夹。",
+    skill_packed_again: "没有找到 SKILL.md，里面只有另一个 ZIP 或 .skill 文件。请先取出那个文件，再安装它。",
     skill_not_folder: "这是文件或链接，而技能应是文件夹。请把文件夹本身复制过去，或在这里安装该文件。",
     skill_too_large: "内容超出了技能的上限。请去掉用不到的文件，或只提供一个技能的 ZIP 或地址。",
     skill_unreadable: "无法读取技能的文件。请修改文件权限，或删除这个技能。",
