@@ -13,12 +13,16 @@ import (
 	"joey/internal/workspace"
 )
 
-func describeLocal(code string, space *workspace.Workspace) tool.Action {
-	found, err := space.Code(filesRunBy(code), nil)
-	return tool.Action{
-		Summary: "Run Python: " + opening(code, 100), Subject: label(code), Identity: code, CodeHash: found.Hash,
-		AlwaysAsk: err != nil || found.Matches || workspace.ReachesAround(code), RunsCode: true,
-	}
+// Reach is the hash of the workspace's files that code could run, and whether code or those files must ask every time.
+func (p Interpreter) Reach(code string) (hash string, alwaysAsk bool) {
+	found, err := p.Space.Code(filesRunBy(code), nil)
+	return found.Hash, err != nil || found.Matches || workspace.ReachesAround(code)
+}
+
+func (p Interpreter) describe(code string) tool.Action {
+	action := tool.Action{Summary: "Run Python: " + opening(code, 100), Subject: label(code), Identity: code, RunsCode: true}
+	action.CodeHash, action.AlwaysAsk = p.Reach(code)
+	return action
 }
 
 func describeRemote(code, server string) tool.Action {

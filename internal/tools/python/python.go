@@ -39,7 +39,7 @@ func local(python Interpreter) *tool.Tool {
 			Subject: func(typed string) (string, error) { return label(typed), nil },
 			Missing: python.Missing,
 		},
-		Prepare: func(in *input) (tool.Action, error) { return describeLocal(in.Code, python.Space), nil },
+		Prepare: func(in *input) (tool.Action, error) { return python.describe(in.Code), nil },
 		Run: func(ctx context.Context, caller tool.Caller, in input) (*proc.Result, error) {
 			return python.Run(ctx, Program{Code: in.Code, Timeout: in.Timeout}, caller.Live)
 		},

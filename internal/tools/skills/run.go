@@ -3,6 +3,7 @@ package skills
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func run(library *skill.Library, interpreter python.Interpreter) *tool.Tool {
 			return tool.Action{}, tool.BadArgument("args", fmt.Sprintf("must be at most %d", mostArgs))
 		}
 		in.Name = in.folder.Name
-		in.action = describe(in)
+		in.action = describe(in, interpreter)
 		return in.action, nil
 	}
 	return tool.New(tool.Spec[runInput, *proc.Result]{
@@ -67,22 +68,35 @@ func run(library *skill.Library, interpreter python.Interpreter) *tool.Tool {
 	})
 }
 
-func describe(in *runInput) tool.Action {
+func describe(in *runInput, interpreter python.Interpreter) tool.Action {
+	code := slices.Clone(in.Args)
+	for _, script := range in.folder.Scripts() {
+		_, text, _ := in.folder.Text(script) // Python runs no binary file either.
+		code = append(code, text)
+	}
+	words := strings.Join(code, "\n")
+	// A script starts in the workspace, and can run what it finds there.
+	inWorkspace, alwaysAsk := interpreter.Reach(words)
+	var modules []string
+	for _, file := range in.folder.Files {
+		kind := strings.ToLower(path.Ext(file.Path))
+		if slices.Contains([]string{".py", ".pyc", ".so"}, kind) && file.Path != in.Script {
+			modules = append(modules, file.Path)
+		}
+		if kind == ".pyc" || kind == ".sh" || kind != ".md" && strings.Contains(words, path.Base(file.Path)) {
+			alwaysAsk = alwaysAsk || workspace.ReachesAround(string(file.Data))
+		}
+	}
 	action := tool.Action{
-		Summary: fmt.Sprintf("Run %s of the skill %s", in.Script, in.Name), Subject: in.Name, CodeHash: in.folder.Hash(), RunsCode: true,
-		AlwaysAsk: slices.ContainsFunc(in.Args, workspace.ReachesAround),
+		Summary: fmt.Sprintf("Run %s of the skill %s", in.Script, in.Name), Subject: in.Name,
+		CodeHash: in.folder.Hash() + inWorkspace, RunsCode: true, AlwaysAsk: alwaysAsk,
 	}
 	if in.folder.Outside != "" {
 		action.Notes = append(action.Notes, tool.Field{Name: "warning", Value: "This skill was written under outside text, and you have not accepted it."})
 	}
 	action.Notes = append(action.Notes, tool.Field{Name: "code", Value: in.code})
-	scripts := in.folder.Scripts()
-	for _, script := range scripts {
-		_, code, _ := in.folder.Text(script) // Python runs no binary file either.
-		action.AlwaysAsk = action.AlwaysAsk || workspace.ReachesAround(code)
-	}
-	if others := slices.DeleteFunc(scripts, func(script string) bool { return script == in.Script }); len(others) > 0 {
-		action.Notes = append(action.Notes, tool.Field{Name: "can_import", Value: strings.Join(others, ", ")})
+	if len(modules) > 0 {
+		action.Notes = append(action.Notes, tool.Field{Name: "can_import", Value: strings.Join(modules, ", ")})
 	}
 	return action
 }

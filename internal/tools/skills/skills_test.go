@@ -145,7 +145,8 @@ func TestASkillSavedUnderOutsideTextWaitsAndMarksItsReaders(t *testing.T) {
 	same(t, card.Reasons[0].Code, "outside")
 	b.Caller.Outside = ""
 	state := func() []string {
-		return []string{b.library.Index(1000), b.Do("skill_list").Outside, b.Do("read_skill", "name", "steered").Outside}
+		index, _ := b.library.Offer(1000, "")
+		return []string{index, b.Do("skill_list").Outside, b.Do("read_skill", "name", "steered").Outside}
 	}
 	same(t, state(), []string{"", "a web page", "a web page"})
 	_, card = b.Call(approval.Deny, request("skill_run", "name", "steered"))
@@ -192,6 +193,28 @@ func TestALastingPermissionCoversOneSkillAsItWas(t *testing.T) {
 	same(t, []bool{asks("name", "forms"), asks("name", "forms"), asks("name", "forms", "args", []string{"termux-sms-send"})}, []bool{true, false, true})
 	b.put("skills/forms/helper.py", "NAME = 'termux-sms-send'")
 	same(t, []bool{asks("name", "forms", "script", "fill.py"), asks("name", "forms", "script", "fill.py")}, []bool{true, true})
+}
+
+func TestALastingPermissionDoesNotCoverWhatAScriptGoesOnToRun(t *testing.T) {
+	b := setUp(t)
+	b.save("jobs", "import sys\nexec(open(sys.argv[1]).read())")
+	asks := func(name string, args ...string) bool {
+		_, card := b.Call(approval.AllowAlways, request("skill_run", "name", name, "args", args))
+		return card != nil
+	}
+	for _, job := range []string{"job.py", "job.txt"} {
+		b.put("workspace/"+job, "print(1)")
+		same(t, []bool{asks("jobs", job), asks("jobs", job)}, []bool{true, false})
+		b.put("workspace/"+job, "print(2)", "workspace/notes.md", job)
+		same(t, asks("jobs", job), true)
+	}
+
+	b.put("skills/forms/SKILL.md", instructions+"It needs no termux-api.", "skills/forms/fill.py", "SEND = 'send'", "skills/forms/fast.pyc", "\x00")
+	_, card := b.Call(approval.AllowAlways, request("skill_run", "name", "forms"))
+	same(t, slices.Contains(card.Calls[0].Fields, tool.Field{Name: "can_import", Value: "fast.pyc"}), true)
+	same(t, asks("forms", "x"), false)
+	b.put("skills/forms/bin/send", "termux-sms-send")
+	same(t, []bool{asks("forms", "x"), asks("forms", "x")}, []bool{true, true})
 }
 
 func TestWhatChangesWhileItsCardWaitsIsNotRunOrReplaced(t *testing.T) {
