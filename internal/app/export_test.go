@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -87,7 +88,8 @@ func TestATurnUnderWayIsExportedAsEndedAndNothingRuns(t *testing.T) {
 	from.Transcript(planned.Session).Has("plan", "file_write")
 	turn := from.Send("", "write")
 	turn.Until("approval")
-	from.Send(turn.Session, "and then this").Until("queued")
+	must(t, os.WriteFile(filepath.Join(from.Server.Workspace.Data, "workspace", "menu.txt"), []byte("Soup"), 0o600))
+	from.Chat(object{"session_id": turn.Session, "message": "and then this", "attachments": []string{"menu.txt"}}).Until("queued")
 
 	to.Do("POST /api/import", from.exported())
 	to.stop()
@@ -95,7 +97,7 @@ func TestATurnUnderWayIsExportedAsEndedAndNothingRuns(t *testing.T) {
 	to.Transcript(planned.Session).Is("plan", "")
 	shown := to.Transcript(turn.Session).Is("session.busy", false).Is("items.-2.text", "and then this").Has("items.-1.notice.message", "still queued")
 	equal(t, shown.Column("items", "role"), "user", "assistant", "tool", "tool", "tool", "assistant", "user", "assistant")
-	shown.Is("items.3.call.result.status", "unknown")
+	shown.Is("items.3.call.result.status", "unknown").Is("items.-2.attachments.0", "menu.txt")
 	to.Get("/api/approvals").Is("items.#", 0)
 	if len(to.model.Requests()) > 0 || to.Server.Workspace.Exists("a.txt") == nil {
 		t.Error("something ran")

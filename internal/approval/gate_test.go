@@ -207,6 +207,7 @@ func TestManagingGrants(t *testing.T) {
 		faulttest.Want(t, d.Limit(ctx, deny, approval.Limits{DailyLimit: 1}), "no_such_grant")
 		id := d.grant(approval.Terms{Tool: "text", Effect: approval.Allow, Subject: "a\u202e"})
 		faulttest.Want(t, d.Limit(ctx, id, approval.Limits{ExpiresAt: time.Now().Add(-time.Second)}), "grant_expired")
+		faulttest.Want(t, d.Limit(ctx, id, approval.Limits{ExpiresAt: time.Date(9999, 12, 31, 23, 0, 0, 0, time.FixedZone("", -5*3600))}), "grant_expired", "9998")
 		faulttest.OK(t, d.Limit(ctx, id, approval.Limits{DailyLimit: 3, ExpiresAt: time.Now().Add(time.Hour)}))
 		want := []string{"Allow: Title of text, only for a⟦U+202E⟧, up to 3 a day, until 2000-01-01 01:00 UTC", "Never allow: Title of edit"}
 		if got := d.listed(); !slices.Equal(got, want) {

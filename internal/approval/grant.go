@@ -156,8 +156,8 @@ func (terms Terms) check(t *tool.Tool) error {
 }
 
 func (limits Limits) check() error {
-	if !limits.ExpiresAt.IsZero() && limits.ExpiresAt.Before(time.Now()) {
-		return &fault.Error{Kind: fault.Invalid, Code: "grant_expired", Message: "The expiry is in the past.", Fix: "Give a later time, or none."}
+	if !limits.ExpiresAt.IsZero() && limits.ExpiresAt.Before(time.Now()) || limits.ExpiresAt.Year() >= 9999 {
+		return &fault.Error{Kind: fault.Invalid, Code: "grant_expired", Message: "The expiry is in the past, or after the year 9998.", Fix: "Give another time, or none."}
 	}
 	return nil
 }

@@ -2,9 +2,10 @@ package config
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
-	"joey/internal/tool"
+	"joey/internal/llm"
 )
 
 // Stated returns the settings that the file itself holds: no defaults, and no keys.
@@ -25,9 +26,15 @@ func (s Settings) Normalised() (Settings, error) {
 	return c.Settings, err
 }
 
-// HoldsSecret reports whether a key or a token stands in the settings.
+// HoldsSecret reports whether a key or a token stands in the settings, or may be in the one address that can carry any.
 func (s Settings) HoldsSecret() bool {
-	// In JSON these can only be the ends of names: within a string, a quote has a backslash before it.
-	text := string(tool.JSON(s))
-	return strings.Contains(text, `_key":`) || strings.Contains(text, `token":`)
+	holds := s.LLM.APIKey != "" || strings.ContainsAny(s.LLM.CatalogURL, "?#")
+	if address, err := url.Parse(s.LLM.CatalogURL); err == nil && address.User != nil {
+		holds = true
+	}
+	s.LLM.EachSpare(func(_ string, spare *llm.Endpoint) { holds = holds || spare.APIKey != "" })
+	for _, value := range (&Config{Settings: s}).serverSecrets() {
+		holds = holds || *value != ""
+	}
+	return holds
 }

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
+	"time"
 
 	"joey/internal/config"
 	"joey/internal/llm"
+	"joey/internal/secret"
 	"joey/internal/tool"
 )
 
@@ -30,7 +33,7 @@ func conversationParts() []*part {
 			"EXISTS (SELECT 1 FROM main.calls AS here WHERE here.id = item.id AND here.session_id != item.session_id)",
 			"its id is that of a call in another conversation here",
 		}},
-		// Deleting a conversation empties its results, so one that comes back brings them again.
+		// Deleting a conversation empties its results, so one that comes back brings them again. The rest of a record stays as it is here.
 		skip: `item.session_id NOT IN (SELECT id FROM staged.conversations)
 			AND (item.id IN (SELECT id FROM main.calls) OR item.session_id IN (SELECT id FROM main.sessions))`,
 		// They go before the calls that are here, or an old success would settle a newer call whose outcome is unknown.
@@ -38,7 +41,8 @@ func conversationParts() []*part {
 		insert: []string{
 			`INSERT INTO main.calls (position, id, session_id, source, tool, risk, summary, decision, status, created_at, fingerprint, input, result)
 			SELECT :base + place, id, session_id, source, tool, risk, summary, decision, result ->> 'status', created_at, fingerprint, input, result
-			FROM batch WHERE true ON CONFLICT (id) DO UPDATE SET status = excluded.status, result = excluded.result`,
+			FROM batch WHERE true ON CONFLICT (id) DO UPDATE SET result = json_set(result, '$.data', excluded.result -> 'data')
+			WHERE status = excluded.status AND result ->> 'data' IS NULL`,
 		},
 	}, {
 		name: "messages", item: reflect.TypeFor[message](), table: "messages", order: "id",
@@ -97,10 +101,18 @@ func (c *conversation) arrive() error {
 			return err
 		}
 	}
-	if c.State.Settings.Model.APIKey != "" {
-		return errHoldsKey
+	// Each later message here would be dated after it.
+	if now := time.Now(); c.UpdatedAt.After(now.AddDate(0, 0, 1)) {
+		c.UpdatedAt = moment{now}
 	}
-	return config.NormaliseEndpoint("model", &c.State.Settings.Model)
+	switch model := &c.State.Settings.Model; {
+	case model.APIKey != "":
+		return errHoldsKey
+	case strings.Contains(model.Provider+model.BaseURL, secret.Placeholder):
+		return nil // It is no server that is in use here, so it is held.
+	default:
+		return config.NormaliseEndpoint("model", model)
+	}
 }
 
 type message struct {

@@ -72,7 +72,7 @@ func (s *Service) Write(ctx context.Context, w io.Writer, options Options) error
 	}
 
 	out := &writer{Writer: bufio.NewWriterSize(w, 64<<10), redact: s.Redact}
-	_, _ = fmt.Fprintf(out, "{\"format\":%q,\"version\":%d,\n%q:%s", formatName, formatVersion, settingsPart, out.encode(&settings))
+	_, _ = fmt.Fprintf(out, "{\"format\":%q,\"version\":%d,\n%q:%s", formatName, formatVersion, settingsPart, tool.JSON(redactSettings(settings, s.Redact)))
 	for _, p := range parts() {
 		if err := out.list(ctx, p.name, func(put func(any) error) error { return p.each(ctx, snapshot, put) }); err != nil {
 			return snapshot.Explain(err)
@@ -96,23 +96,19 @@ type writer struct {
 	redact func(string) string
 }
 
+// list is given pointers to items, and redacts the items themselves.
 func (w *writer) list(ctx context.Context, name string, each func(put func(item any) error) error) error {
 	_, _ = fmt.Fprintf(w, ",\n%q:[", name)
 	separator := "\n"
 	err := each(func(item any) error {
 		_, _ = w.WriteString(separator)
 		separator = ",\n"
-		if _, err := w.Write(w.encode(item)); err != nil {
+		redactAll(reflect.ValueOf(item), w.redact)
+		if _, err := w.Write(tool.JSON(item)); err != nil {
 			return err
 		}
 		return ctx.Err()
 	})
 	_ = w.WriteByte(']')
 	return err
-}
-
-// encode takes a pointer to an item, and redacts the item itself.
-func (w *writer) encode(item any) []byte {
-	redactAll(reflect.ValueOf(item), w.redact)
-	return tool.JSON(item)
 }

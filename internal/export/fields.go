@@ -63,7 +63,7 @@ func (c cell) Value() (driver.Value, error) {
 	return string(tool.JSON(c.field.Interface())), nil
 }
 
-// Scan implements sql.Scanner.
+// Scan implements sql.Scanner. It brings a wild number within what an import takes, so that one row cannot spoil an export.
 func (c cell) Scan(stored any) error {
 	number, _ := stored.(int64)
 	text, _ := stored.(string)
@@ -71,11 +71,11 @@ func (c cell) Scan(stored any) error {
 	case sql.Scanner:
 		return target.Scan(text)
 	case *moment:
-		target.Time = time.UnixMilli(number).UTC()
+		target.Time = time.UnixMilli(min(number, lastMilli)).UTC()
 	case *bool:
 		*target = number != 0
 	case *int64:
-		*target = number
+		*target = min(max(number, 0), mostCount)
 	case *[]byte:
 		*target, _ = stored.([]byte)
 	default:
@@ -137,8 +137,12 @@ func fitsPath(id string) bool {
 
 const hostLetters = "abcdefghijklmnopqrstuvwxyz0123456789"
 
-// mostCount keeps sums within SQLite's integers.
-const mostCount = 1e15
+const (
+	// mostCount keeps sums within SQLite's integers.
+	mostCount = 1e15
+	// lastMilli ends the year 9999, past which JSON has no form for a time.
+	lastMilli = 253402300799999
+)
 
 func oneOf[Word ~string](name string, given Word, allowed ...Word) error {
 	if slices.Contains(allowed, given) {

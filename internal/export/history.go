@@ -76,7 +76,9 @@ func endTurns(ctx context.Context, q *db.Queries) (ends endings, _ error) {
 	turns, err := q.ListOpenTurns(ctx)
 	for _, turn := range turns {
 		if turn.Started == 0 {
-			ends.add(turn, turn.CreatedAt, llm.Message{Role: llm.User, Text: turn.Prompt})
+			var extras struct{ Attached []string }
+			_ = json.Unmarshal([]byte(turn.Extras), &extras) // An older turn has none.
+			ends.add(turn, turn.CreatedAt, llm.Message{Role: llm.User, Text: turn.Prompt, Attached: extras.Attached})
 			ends.notice(turn, turn.CreatedAt, "This message was still queued when the export was made. Send it again if you want it run.")
 		} else if err := ends.interrupt(ctx, q, turn); err != nil {
 			return ends, err

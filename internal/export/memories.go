@@ -18,7 +18,7 @@ func memoryParts() []*part {
 		name: "memories", item: reflect.TypeFor[memory](), table: "memories", key: []string{"id"}, order: "position",
 		from: "(SELECT memories.*, media_type AS image_type, data AS image FROM memories LEFT JOIN memory_images USING (position))",
 		// A correction can outlive what it corrected.
-		skip: `item.id IN (SELECT id FROM main.memories) OR NOT item.superseded
+		skip: `item.id IN (SELECT id FROM main.memories) OR item.note = '' AND item.stored_at < :kept_from OR NOT item.superseded
 			AND EXISTS (SELECT 1 FROM main.memories WHERE corrects = item.id AND corrects != '' AND NOT waiting)`,
 		insert: []string{
 			`INSERT INTO main.memories (id, note, text, at, day, stored_at, source, session_id, outside, waiting, corrects, superseded)
@@ -31,7 +31,8 @@ func memoryParts() []*part {
 		name: "daily_log", item: reflect.TypeFor[logEntry](), table: "daily_log", key: []string{"id"}, order: "position",
 		// Of a past day, only what is yet to become a memory is kept.
 		skip: `item.id IN (SELECT id FROM main.daily_log) OR item.id IN (SELECT id FROM main.memories) OR item.id IN (SELECT id FROM staged.memories)
-			OR item.day < :today AND (NOT item.matters OR EXISTS (SELECT 1 FROM main.memories WHERE stored_at BETWEEN item.at - 2 * 86400000 AND item.at + 2 * 86400000
+			OR item.day < :today AND (NOT item.matters OR item.at < :kept_from
+				OR EXISTS (SELECT 1 FROM main.memories WHERE stored_at BETWEEN item.at - 2 * 86400000 AND item.at + 2 * 86400000
 				AND (source, day, text, outside) = ('log', item.day, item.text, item.outside)))`,
 	}, {
 		name: "documents", item: reflect.TypeFor[document](), table: "documents", key: []string{"id"}, order: "position",

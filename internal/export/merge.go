@@ -12,10 +12,13 @@ import (
 
 // inBatches runs the statements on each batch of a part, and counts the rows that they change.
 func (a *arrival) inBatches(ctx context.Context, p *part, base int64, statements ...string) (changed int64, _ error) {
-	after, today := int64(0), sql.Named("today", a.Now().Format(time.DateOnly))
+	now, days := a.Now(), a.Config.Get().Memory.RetentionDays
+	today := sql.Named("today", now.Format(time.DateOnly))
+	keptFrom := sql.Named("kept_from", sql.NullInt64{Int64: now.AddDate(0, 0, -days).UnixMilli(), Valid: days > 0})
+	var after int64
 	for _, last := range a.batches[p.name] {
 		for _, statement := range statements {
-			done, err := a.db.ExecContext(ctx, statement, sql.Named("after", after), sql.Named("last", last), sql.Named("base", base), today)
+			done, err := a.db.ExecContext(ctx, statement, sql.Named("after", after), sql.Named("last", last), sql.Named("base", base), today, keptFrom)
 			if err != nil {
 				return 0, err
 			}

@@ -41,7 +41,8 @@ type part struct {
 	// flaws are what can be wrong between items. prepare looks for the rest, and fills in the working columns.
 	flaws   []flaw
 	prepare func(context.Context, *arrival) error
-	// skip is true of an item that is not to be added. Unset, that is one whose key the table has. :today is the owner's date.
+	// skip is true of an item that is not to be added. Unset, that is one whose key the table has.
+	// In it :today is the owner's date, and :kept_from the time that the retention here reaches back to, or NULL.
 	skip string
 	// insert takes the place of the plain copy. In it, batch is the next few items, and :base is base's value.
 	insert []string

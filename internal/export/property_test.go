@@ -22,7 +22,7 @@ func live(r *rapid.T, h *home) {
 	}
 	ok(h.t, h.Store.Write(h.t.Context(), func(ctx context.Context, q *db.Queries) (err error) {
 		for n := range rapid.IntRange(0, 8).Draw(r, "turns") {
-			id, at := fmt.Sprint("c", rapid.IntRange(0, 2).Draw(r, "conversation")), rapid.Int64Range(1, 1<<42).Draw(r, "at")
+			id, at := fmt.Sprint("c", rapid.IntRange(0, 2).Draw(r, "conversation")), rapid.Int64Range(1, 1<<40).Draw(r, "at")
 			turn := fmt.Sprint("t", n)
 			open := db.OpenTurnParams{ID: turn, SessionID: id, Source: "api", Prompt: text(), CreatedAt: at}
 			waiting, _ := q.ListOpenTurns(ctx)
@@ -37,7 +37,7 @@ func live(r *rapid.T, h *home) {
 				})
 			}
 			say(&llm.Message{Role: llm.User, Text: text()})
-			asking := &llm.Message{Role: llm.Assistant, Reasoning: text(), Opaque: tool.JSON(map[string]any{"z": text(), "a": at << 20})}
+			asking := &llm.Message{Role: llm.Assistant, Reasoning: text(), Opaque: tool.JSON(map[string]any{"z": text(), "a": at << 22})}
 			for i := range rapid.IntRange(0, 3).Draw(r, "calls") {
 				asking.Calls = append(asking.Calls, llm.Call{ID: fmt.Sprint(turn, "k", i), Name: text(), Arguments: text()})
 			}
@@ -53,7 +53,7 @@ func live(r *rapid.T, h *home) {
 			for _, step := range steps[:min(rapid.IntRange(2, 30).Draw(r, "steps"), len(steps))] {
 				err = errors.Join(err, step())
 			}
-			_, added := q.AddMemory(ctx, db.AddMemoryParams{ID: turn, Text: "A " + text(), At: at - 1<<41, Day: "2026-01-01", StoredAt: at, Source: "api", Outside: text()})
+			_, added := q.AddMemory(ctx, db.AddMemoryParams{ID: turn, Text: "A " + text(), At: at - 1<<39, Day: "2026-01-01", StoredAt: at, Source: "api", Outside: text()})
 			err = errors.Join(err, added)
 		}
 		return err

@@ -12,11 +12,14 @@ import (
 	"joey/internal/tool"
 )
 
+const unexpired = "(expires_at = 0 OR expires_at > unixepoch() * 1000)"
+
 func recordParts() []*part {
 	return []*part{{
 		name: "grants", item: reflect.TypeFor[grant](), table: "grants", key: []string{"id"}, order: "id",
-		skip: `item.id IN (SELECT id FROM main.grants) OR EXISTS (SELECT 1 FROM main.grants WHERE (tool, session_id, subject, pattern, effect) =
-			(item.tool, item.session_id, item.subject, item.pattern, item.effect) AND (expires_at = 0 OR expires_at > unixepoch() * 1000))`,
+		from: "(SELECT * FROM grants WHERE " + unexpired + ")",
+		skip: `NOT ` + unexpired + ` OR item.id IN (SELECT id FROM main.grants) OR EXISTS (SELECT 1 FROM main.grants WHERE ` + unexpired + `
+			AND (tool, session_id, subject, pattern, effect) = (item.tool, item.session_id, item.subject, item.pattern, item.effect))`,
 		off: "effect = 'allow'",
 		insert: []string{`INSERT INTO main.grants (id, tool, effect, subject, pattern, session_id, code_hash, expires_at, daily_limit, created_at, switched_off)
 			SELECT id, tool, effect, subject, pattern, session_id, code_hash, expires_at, daily_limit, created_at, effect = 'allow' FROM batch`},

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -89,14 +90,34 @@ func withHeld(ctx context.Context, q *db.Queries, stated config.Settings) (confi
 	return stated, err
 }
 
+// importable returns settings as an import takes them, or says why it does not.
+func importable(settings config.Settings) (config.Settings, error) {
+	settings, err := settings.Normalised()
+	if err == nil && settings.HoldsSecret() {
+		err = errHoldsKey
+	}
+	return settings, err
+}
+
+// redactSettings leaves out each key that may still hold a secret, or that cannot be used without one.
+func redactSettings(settings config.Settings, redact func(string) string) (kept config.Settings) {
+	redactAll(reflect.ValueOf(&settings), redact)
+	keys := keysOf(settings)
+	maps.DeleteFunc(keys, func(key string, value json.RawMessage) bool {
+		var alone config.Settings
+		_ = fill(&alone, keyed{key: value}) // It has just been encoded from this type.
+		_, err := importable(alone)
+		return err != nil
+	})
+	_ = fill(&kept, keys)
+	return kept
+}
+
 func (a *arrival) readSettings(in *reader) (err error) {
 	if err := in.decode(&a.settings); err != nil {
 		return err
 	}
-	if a.settings, err = a.settings.Normalised(); err == nil && a.settings.HoldsSecret() {
-		err = errHoldsKey
-	}
-	if err != nil {
+	if a.settings, err = importable(a.settings); err != nil {
 		return in.flawed(err)
 	}
 	return nil

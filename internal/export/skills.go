@@ -52,7 +52,7 @@ func (a *arrival) readSkill(ctx context.Context, in *reader) error {
 	if err := in.item(&item); err != nil {
 		return err
 	}
-	name := strings.ToLower(string(item.Name))
+	name := string(item.Name)
 	if _, seen := a.skills[name]; seen {
 		return in.flawed(errRepeated)
 	}
