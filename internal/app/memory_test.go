@@ -171,3 +171,65 @@ func TestAFullMemoryFitsASmallRequestAndHalfOfASmallContext(t *testing.T) {
 		}
 	}
 }
+
+func TestAConversationIsToldAgainWhatItNoLongerHas(t *testing.T) {
+	d := parallel(t)
+	d.model.On("note", chattest.Use("remember_fact", `{"text":"Is vegan"}`, "memory_store", `{"text":"The boiler is in the loft"}`), chattest.Say("done"))
+	session := d.Send("", "note").Ends("end_turn").Session
+	d.Chat(object{"session_id": session, "message": "Where is the boiler?", "replace": d.Transcript(session).Text("items.0.turn_id")}).Ends("end_turn")
+	d.sent("Is vegan", 1)
+	d.sent("in the loft", 1)
+	d.Do("PATCH /api/memory/"+d.Get("/api/memory?q=boiler").Text("items.0.id"), object{"text": "The boiler is in the cellar"})
+	for range 2 {
+		d.Send(session, "Are you sure about the boiler?").Ends("end_turn")
+		d.sent("in the cellar", 1)
+	}
+}
+
+func TestForgettingAndRewordingReachTheAuditLog(t *testing.T) {
+	d := parallel(t)
+	d.memorise("The shed's word is larkspur")
+	edited := d.memorise("The gate's word is quokka")
+	old := d.calling("remember_fact", object{"text": "The safe's word is zebrawood"}).Ends("end_turn")
+	fresh := d.Do("POST /api/tools/memory_correct", object{"id": old.All("tool_result").Text("0.result.data.id"), "text": "The safe's word is <okapi>"}).Text("data.id")
+	d.Do("POST /api/tools/memory_recall", object{"query": "word"}).Is("data.items.#", 3)
+	d.Do("POST /api/tools/memory_summary", object{})
+	d.Do("DELETE /api/sessions/"+old.Session, nil)
+	d.Do("DELETE /api/memory/"+fresh, nil)
+	d.Do("PATCH /api/memory/"+edited, object{"text": "The gate has no word"})
+	d.Get("/api/audit").Is("items.#", 6).Is("items.1.result.data.items.#", 1).Has("items.1", "larkspur").Has("items.5", "larkspur")
+	export := d.Get("/api/export").String()
+	for _, word := range []string{"quokka", "zebrawood", "okapi"} {
+		if strings.Contains(export, word) {
+			t.Errorf("%q is left in %s", word, export)
+		}
+	}
+	d.Do("POST /api/import", strings.NewReader(export))
+}
+
+func TestRequestsAboutTheMemoryComeWithTheirTool(t *testing.T) {
+	d := parallel(t)
+	for name, requests := range map[string][]string{
+		"memory_forget": {
+			"Forget that I live in Lyon", "forget the door code", "Please forget everything about the boiler", "Delete that from your memory", "delete the memory about my bike",
+			"Don't remember that", "Stop remembering my address", "Erase what you know about my sister", "forget it, I never said that", "Remove that from my profile",
+			"把我的地址忘了吧", "忘掉门锁密码", "忘记我刚才说的", "删除关于房租的记忆", "别记这个",
+		},
+		"memory_correct": {
+			"That's wrong now", "That is no longer true", "I don't live there anymore", "You remembered it wrong", "That's out of date", "Update your memory: it is 900",
+			"你记错了", "那个已经不对了", "更新一下记忆",
+		},
+		"memory_summary": {"What do you know about me?", "What do you remember?", "What did you do today?", "What have you done today", "Show my profile", "你记得我什么", "你今天做了什么", "你都记住了什么"},
+	} {
+		for _, request := range requests {
+			if names := d.offered(d.Send("", "hello").Ends("end_turn").Session, request); !slices.Contains(names, name) {
+				t.Errorf("%q wants %s, and got %v", request, name, names)
+			}
+		}
+	}
+	for _, request := range []string{"Remember that I like tea", "记住我喜欢茶", "别忘了买牛奶"} {
+		if names := d.offered(d.Send("", "hello").Ends("end_turn").Session, request); slices.Contains(names, "memory_forget") || slices.Contains(names, "memory_store_image") {
+			t.Errorf("%q got %v", request, names)
+		}
+	}
+}

@@ -124,7 +124,8 @@ func (l *Log) Recover(ctx context.Context) error {
 				Fix:     "It was not run again. Check on the phone before repeating it.",
 			})
 		}
-		// The conversation's mark is at least the call's. A script's call has no conversation.
+		// The conversation's mark is at least the call's. That of a call in none, such as a notification's button, is lost.
+		record.Mark = "text of unknown origin"
 		if session, err := l.store.Read.GetSession(ctx, row.SessionID); err == nil {
 			record.Mark = session.Outside
 		}

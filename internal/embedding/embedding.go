@@ -110,10 +110,11 @@ func (x *Index) Status(ctx context.Context) (EmbeddingStatus, error) {
 		return EmbeddingStatus{}, nil
 	}
 	begun, err := x.options.Store.Read.HasVectorSpace(ctx, modelOf(endpoint))
-	counts, countErr := x.options.Store.Read.CountVectors(ctx)
-	status := EmbeddingStatus{Model: endpoint.Origin(), Total: int(counts.Total)}
+	memories, uncounted := x.options.Store.Read.CountMemories(ctx)
+	counts, noQueue := x.options.Store.Read.CountVectorQueue(ctx)
+	status := EmbeddingStatus{Model: endpoint.Origin(), Total: int(memories.Entries)}
 	if begun {
-		status.Done = int(counts.Total - counts.Queued)
+		status.Done = int(max(memories.Entries-counts.Queued, 0))
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -133,7 +134,7 @@ func (x *Index) Status(ctx context.Context) (EmbeddingStatus, error) {
 	if problem != nil {
 		status.Code, status.Error = problem.Code, problem.Error()
 	}
-	return status, errors.Join(err, countErr)
+	return status, errors.Join(err, uncounted, noQueue)
 }
 
 // modelOf tells models apart: two servers may give one name to different ones.

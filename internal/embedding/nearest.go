@@ -3,7 +3,6 @@ package embedding
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"slices"
 	"strings"
@@ -57,15 +56,14 @@ func (x *Index) Nearest(ctx context.Context, sessionID, text string, limit int) 
 		defer x.Wake()
 		return nil, x.options.Store.Write(ctx, func(ctx context.Context, q *db.Queries) error { return q.DropVectorSpaces(ctx, s.id) })
 	}
-	guesses, err := x.guess(ctx, s, question)
-	if err != nil {
+	guesses := shortlist{size: limit + spare}
+	if err := x.guess(ctx, s, question, &guesses); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(guesses, bestFirst)
-	found, err := x.measure(ctx, s, question, guesses[:min(len(guesses), limit+spare)])
+	found, err := x.measure(ctx, s, question, guesses.cut())
 	slices.SortFunc(found, bestFirst)
 	found = found[:min(len(found), limit)]
-	unrelated := s.background(question, guesses)
+	unrelated := s.background(question, &guesses)
 	for i := range found {
 		found[i].Share = unrelated.share(found[i].Score)
 	}
@@ -125,18 +123,20 @@ func (x *Index) ask(ctx context.Context, endpoint llm.Endpoint, sessionID, text 
 }
 
 // guess scores every sketch.
-func (x *Index) guess(ctx context.Context, s *space, question vector) (guesses []store.Ranked, _ error) {
+func (x *Index) guess(ctx context.Context, s *space, question vector, guesses *shortlist) error {
 	guesser, next := s.guesser(question), db.SketchesParams{Space: s.id, Limit: blocksAtOnce}
+	var slots []byte
 	for {
 		blocks, err := x.options.Store.Read.Sketches(ctx, next)
 		if err := cmp.Or(err, ctx.Err()); err != nil || len(blocks) == 0 {
-			return guesses, err
+			return err
 		}
 		for _, block := range blocks {
-			size := len(block.Slots) / blockSlots
+			slots = append(slots[:0], block.Slots...)
+			size := len(slots) / blockSlots
 			for slot := range blockSlots {
-				if cosine, filled := guesser.guess(block.Slots[slot*size:][:size]); filled {
-					guesses = append(guesses, store.Ranked{ID: block.Block*blockSlots + int64(slot), Score: float64(cosine)})
+				if cosine, filled := guesser.guess(slots[slot*size:][:size]); filled {
+					guesses.add(store.Ranked{ID: block.Block*blockSlots + int64(slot), Score: float64(cosine)})
 				}
 			}
 			next.Block = block.Block + 1
@@ -146,16 +146,13 @@ func (x *Index) guess(ctx context.Context, s *space, question vector) (guesses [
 
 // measure scores the candidates by their whole vectors.
 func (x *Index) measure(ctx context.Context, s *space, question vector, candidates []store.Ranked) (found []store.Ranked, _ error) {
-	v := make(vector, len(s.centre))
-	for _, candidate := range candidates {
-		data, err := x.options.Store.Read.Vector(ctx, db.VectorParams{Position: candidate.ID, Space: s.id})
-		if errors.Is(err, sql.ErrNoRows) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		copy(v, s.centre)
-		found = append(found, store.Ranked{ID: candidate.ID, Score: question.dot(unit(v.addPacked(data)))})
+	positions := make([]int64, len(candidates))
+	for i, candidate := range candidates {
+		positions[i] = candidate.ID
 	}
-	return found, nil
+	rows, err := x.options.Store.Read.Vectors(ctx, db.VectorsParams{Space: s.id, Positions: string(tool.JSON(positions))})
+	for _, row := range rows {
+		found = append(found, store.Ranked{ID: row.Position, Score: question.cosine(s.centre, row.Data)})
+	}
+	return found, err
 }

@@ -3,8 +3,6 @@ package embedding
 import (
 	"math"
 	"slices"
-
-	"joey/internal/store"
 )
 
 // Sure is the Share from which a match by meaning is worth showing unasked.
@@ -27,8 +25,7 @@ type background struct {
 	luck float64
 }
 
-// background takes the guesses for all memories, best first.
-func (s *space) background(question vector, guesses []store.Ranked) (b background) {
+func (s *space) background(question vector, guesses *shortlist) (b background) {
 	var cosines vector
 	for _, landmark := range s.landmarks {
 		cosines = append(cosines, float32(question.dot(landmark)))
@@ -43,10 +40,10 @@ func (s *space) background(question vector, guesses []store.Ranked) (b backgroun
 	way := question.minus(s.centre)
 	even := way.dot(way) * (1 - s.centre.dot(s.centre)) / float64(len(way))
 	variance := max((cosines.dot(cosines)-n*b.usual*b.usual)/(n-1), even, 1e-8)
-	b.luck = math.Sqrt(variance * 2 * math.Log(n+float64(len(guesses))))
+	b.luck = math.Sqrt(variance * 2 * math.Log(n+float64(guesses.seen)))
 	// The owner's memories may all be nearer, for their language or their manner.
-	if len(guesses) >= typicalOf {
-		b.usual = max(b.usual, guesses[len(guesses)/2].Score)
+	if guesses.seen >= typicalOf {
+		b.usual = max(b.usual, guesses.middle())
 	}
 	return b
 }

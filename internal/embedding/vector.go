@@ -62,3 +62,14 @@ func (v vector) addPacked(data []byte) vector {
 	}
 	return v
 }
+
+// cosine is that of the unit vector v with the sum of centre and a packed vector.
+func (v vector) cosine(centre vector, packed []byte) float64 {
+	var along, square float64
+	step := floatAt(packed)
+	for i, steps := range packed[floatSize:] {
+		x := float64(centre[i] + step*float32(int8(steps)))
+		along, square = along+x*float64(v[i]), square+x*x
+	}
+	return along / cmp.Or(math.Sqrt(square), 1)
+}

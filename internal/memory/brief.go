@@ -20,7 +20,7 @@ const (
 
 	longestLine   = 300
 	mostReminders = 4
-	// remindersSeen is how many matches are looked at, since some wait.
+	// remindersSeen is how many matches are looked at, since some wait or are in the profile.
 	remindersSeen = 20
 )
 
@@ -47,16 +47,17 @@ func oneLine(text string, limit int) string {
 	return tool.Clip(strings.Join(strings.Fields(text), " "), limit)
 }
 
-// Profile is the newest lines of each note, within room. It leaves out what the conversation
-// knownTo has added, whose history holds that already, so that its prompt stays the same.
-func (s *Service) Profile(ctx context.Context, knownTo string, room int) (brief Brief, err error) {
+// Profile is the newest lines of each note, within room. It leaves out the lines that a conversation
+// added and still has in its history, so that its prompt stays the same.
+func (s *Service) Profile(ctx context.Context, room int, added func(id, writtenBy string) bool) (brief Brief, err error) {
 	const heading = "What you know of your owner:"
 	var rows [len(notes)][]db.NoteForPromptRow
 	var lines [len(notes)][]string
 	for n, note := range notes {
-		if rows[n], err = s.Store.Read.NoteForPrompt(ctx, db.NoteForPromptParams{Note: string(note), SessionID: knownTo}); err != nil {
+		if rows[n], err = s.Store.Read.NoteForPrompt(ctx, string(note)); err != nil {
 			return Brief{}, err
 		}
+		rows[n] = slices.DeleteFunc(rows[n], func(row db.NoteForPromptRow) bool { return row.Corrects == "" && added(row.ID, row.SessionID) })
 	}
 	left := space(room - len(heading+"\\nUSER\\nFACT\\nJOURNAL"))
 	// The notes take turns, so that none crowds another out, and who the owner is counts most.
@@ -108,25 +109,28 @@ func (s *Service) Today(ctx context.Context, room int) (string, error) {
 	return strings.Join(lines, "\n"), err
 }
 
-// Reminders is the few entries that best match a message, within room, but for those that the conversation has.
-func (s *Service) Reminders(ctx context.Context, sessionID, message string, room int, has func(id, writtenBy string) bool) (brief Brief, err error) {
+// Known reports whether a conversation has an entry already, which would ride as this line.
+type Known func(id, writtenBy, line string) bool
+
+// Reminders is the few entries that best match a message, within room, but for the profile's and those that the conversation has.
+func (s *Service) Reminders(ctx context.Context, sessionID, message string, room int, profile Brief, has Known) (brief Brief, err error) {
 	const heading = "From your memory, if it helps:"
-	matches, err := s.rank(ctx, sessionID, message, remindersSeen, brisk)
+	s.settle(ctx)
+	matches, err := s.about(ctx, message, remindersSeen)
+	if err == nil {
+		matches, err = s.withMeaning(ctx, matches, sessionID, message, remindersSeen, brisk)
+	}
 	if err != nil {
 		return Brief{}, err
 	}
-	matches = slices.DeleteFunc(matches, func(match store.Ranked) bool { return match.Share == 0 })
 	// What the conversation has takes its place among the best, or talk of one subject would bring ever poorer matches.
-	rows, err := s.rowsOf(ctx, matches, mostReminders, func(row db.Memory) bool { return row.Waiting == 0 })
+	rows, err := s.rowsOf(ctx, matches, mostReminders, func(row db.Memory) bool { return row.Waiting == 0 && !slices.Contains(profile.IDs, row.ID) })
 	left := space(room - len(heading))
 	for _, row := range rows {
-		if has(row.ID, row.SessionID) {
-			continue
-		}
 		if len(row.Text) > longestLine {
 			row.Text, _ = store.Excerpt(message, row.Text)
 		}
-		if line := fmt.Sprintf("- %s (%s, id %s)", oneLine(row.Text, 2*longestLine), row.Day, row.ID); left.take(line) {
+		if line := fmt.Sprintf("- %s (%s, id %s)", oneLine(row.Text, 2*longestLine), row.Day, row.ID); !has(row.ID, row.SessionID, line) && left.take(line) {
 			brief.Text, brief.IDs = brief.Text+"\n"+line, append(brief.IDs, row.ID)
 		}
 	}

@@ -175,8 +175,8 @@ func TestBriefsKeepToTheirRoomAndHoldNothingThatWaits(t *testing.T) {
 			r.did(tool.Info{Name: "file_write"}, tool.Record{Summary: text, Mark: outside})
 		}
 		room := rapid.IntRange(0, 1500).Draw(p, "room")
-		profile, _ := r.Profile(r.ctx, "", room)
-		reminders, _ := r.Reminders(r.ctx, "", "planted tea", room, func(string, string) bool { return false })
+		profile, _ := r.Profile(r.ctx, room, notAdded)
+		reminders, _ := r.Reminders(r.ctx, "", "planted tea", room, memory.Brief{}, unknown)
 		today, _ := r.Today(r.ctx, room)
 		for _, text := range []string{profile.Text, reminders.Text, today} {
 			if len(tool.JSON(text))-2 > room || strings.Contains(text, "planted") {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"time"
 
 	"joey/internal/embedding"
 	"joey/internal/store"
@@ -99,34 +98,25 @@ type MemorySummary struct { //nolint:revive // The API has one space of names.
 	Profile    map[Note]int64            `json:"profile" doc:"The lines of each note"`
 	InPrompt   []string                  `json:"in_prompt" doc:"The lines that ride in the prompt of a model with room for them"`
 	Log        int64                     `json:"log" doc:"The entries of today's log"`
-	Oldest     time.Time                 `json:"oldest,omitzero" required:"false"`
-	Newest     time.Time                 `json:"newest,omitzero" required:"false"`
 	Embeddings embedding.EmbeddingStatus `json:"embeddings"`
 }
 
 // Summary counts what is remembered.
 func (s *Service) Summary(ctx context.Context) (MemorySummary, error) {
 	s.settle(ctx)
-	summary := MemorySummary{Profile: map[Note]int64{User: 0, Fact: 0, Journal: 0}}
-	counts, err := s.Store.Read.CountMemories(ctx)
-	for i, count := range counts {
-		summary.Entries, summary.Waiting = summary.Entries+count.Entries, summary.Waiting+count.Waiting
-		if count.Note != "" {
-			summary.Profile[Note(count.Note)] = count.Entries
-		}
-		if oldest := time.UnixMilli(count.Oldest).UTC(); i == 0 || oldest.Before(summary.Oldest) {
-			summary.Oldest = oldest
-		}
-		if newest := time.UnixMilli(count.Newest).UTC(); newest.After(summary.Newest) {
-			summary.Newest = newest
-		}
+	q := s.Store.Read
+	counts, uncounted := q.CountMemories(ctx)
+	lines, noLines := q.CountNotes(ctx)
+	images, noImages := q.CountMemoryImages(ctx)
+	deeds, noLog := q.CountLog(ctx)
+	profile, noProfile := s.Profile(ctx, ProfileBytes, func(string, string) bool { return false })
+	embeddings, noStatus := s.Meaning.Status(ctx)
+	summary := MemorySummary{
+		Entries: counts.Entries, Waiting: counts.Waiting, Images: images, Log: deeds, Embeddings: embeddings,
+		Profile: map[Note]int64{User: 0, Fact: 0, Journal: 0}, InPrompt: append([]string{}, profile.IDs...),
 	}
-	var errs [4]error
-	var profile Brief
-	profile, errs[0] = s.Profile(ctx, "", ProfileBytes)
-	summary.InPrompt = append([]string{}, profile.IDs...)
-	summary.Images, errs[1] = s.Store.Read.CountMemoryImages(ctx)
-	summary.Log, errs[2] = s.Store.Read.CountLog(ctx)
-	summary.Embeddings, errs[3] = s.Meaning.Status(ctx)
-	return summary, cmp.Or(err, cmp.Or(errs[:]...))
+	for _, count := range lines {
+		summary.Profile[Note(count.Note)] = count.Entries
+	}
+	return summary, cmp.Or(uncounted, noLines, noImages, noLog, noProfile, noStatus)
 }

@@ -27,13 +27,17 @@ var (
 	brisk    = manner{patience: 1500 * time.Millisecond, least: embedding.Sure}
 )
 
-// rank fuses the matches by words with those by meaning, if the embedding route answers in time.
 func (s *Service) rank(ctx context.Context, sessionID, question string, limit int, how manner) ([]store.Ranked, error) {
 	s.settle(ctx)
 	byWords, err := s.Store.Rank(ctx, store.Memories, question, limit)
 	if err != nil {
 		return nil, err
 	}
+	return s.withMeaning(ctx, byWords, sessionID, question, limit, how)
+}
+
+// withMeaning fuses the matches by words with those by meaning, if the embedding route answers in time.
+func (s *Service) withMeaning(ctx context.Context, byWords []store.Ranked, sessionID, question string, limit int, how manner) ([]store.Ranked, error) {
 	waiting, cancel := context.WithTimeout(ctx, how.patience)
 	defer cancel()
 	byMeaning, err := s.Meaning.Nearest(waiting, sessionID, s.Redact(question), limit)

@@ -87,12 +87,16 @@ func (r *rig) finds(question string, want ...string) {
 	}
 }
 
+func notAdded(_, _ string) bool { return false }
+
+func unknown(_, _, _ string) bool { return false }
+
 // prompt is all that would ride in a new conversation that starts with the message.
 func (r *rig) prompt(message string) string {
 	r.t.Helper()
-	profile, err := r.Profile(r.ctx, "", memory.ProfileBytes)
+	profile, err := r.Profile(r.ctx, memory.ProfileBytes, notAdded)
 	faulttest.OK(r.t, err)
-	reminders, err := r.Reminders(r.ctx, "", message, memory.ReminderBytes, func(string, string) bool { return false })
+	reminders, err := r.Reminders(r.ctx, "", message, memory.ReminderBytes, memory.Brief{}, unknown)
 	faulttest.OK(r.t, err)
 	today, err := r.Today(r.ctx, memory.LogBytes)
 	faulttest.OK(r.t, err)

@@ -163,6 +163,9 @@ func (s *Service) Change(ctx context.Context, id string, edit MemoryEdit) (entry
 			if row.Text, err = s.clean(*edit.Text); err != nil {
 				return err
 			}
+			if err := unaudit(ctx, q, row); err != nil {
+				return err
+			}
 		}
 		if edit.Note != nil {
 			row.Note = string(*edit.Note)
@@ -232,8 +235,13 @@ func (s *Service) Forget(ctx context.Context, id string) error {
 			if form.Superseded == 0 {
 				break
 			}
-			err = errors.Join(err, q.DeleteMemory(ctx, form.Position))
+			err = errors.Join(err, q.DeleteMemory(ctx, form.Position), unaudit(ctx, q, form))
 		}
-		return errors.Join(err, q.DeleteMemory(ctx, row.Position))
+		return errors.Join(err, q.DeleteMemory(ctx, row.Position), unaudit(ctx, q, row))
 	})
+}
+
+// unaudit takes an entry's words out of the records of the calls that stored and recalled it.
+func unaudit(ctx context.Context, q *db.Queries, row db.Memory) error {
+	return errors.Join(q.ForgetStoringCalls(ctx, row.ID), q.ForgetRecallingCalls(ctx, row.ID))
 }

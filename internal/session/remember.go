@@ -27,28 +27,29 @@ const (
 func (t *turn) remember(first bool) {
 	t.mu.Lock()
 	t.window = t.Models.Window(t.ctx, t.routed())
-	room, history, knownTo := t.briefRoom(), t.history, t.conversation.id
-	if t.state.Summary != "" {
-		knownTo = ""
-	}
+	room, history := t.briefRoom(), t.history
 	t.mu.Unlock()
+	rode := func(line string) bool {
+		return slices.ContainsFunc(history, func(earlier *llm.Message) bool { return strings.Contains(earlier.Context, line) })
+	}
+	// A summary or a replaced turn may have taken away the call that stored an entry.
+	added := func(id, writtenBy string) bool {
+		return writtenBy == t.conversation.id &&
+			slices.ContainsFunc(history, func(earlier *llm.Message) bool { return earlier.Role == llm.Tool && strings.Contains(earlier.Text, `"data":{"id":"`+id) })
+	}
 
 	var skills, today string
 	var matching []string
 	var noLog error
 	if t.Config().Permissions.Mode != config.Chat {
-		skills, matching = t.Skills.Index(room(skillBytes)), t.Skills.Matching(t.prompt)
-		matching = slices.DeleteFunc(matching, func(line string) bool {
-			return slices.ContainsFunc(history, func(earlier *llm.Message) bool { return strings.Contains(earlier.Context, line) })
-		})
+		skills, matching = t.Skills.Index(room(skillBytes)), slices.DeleteFunc(t.Skills.Matching(t.prompt), rode)
 	}
 	if first {
 		today, noLog = t.Memory.Today(t.ctx, room(memory.LogBytes))
 	}
-	profile, noProfile := t.Memory.Profile(t.ctx, knownTo, room(memory.ProfileBytes))
-	reminders, noReminders := t.Memory.Reminders(t.ctx, t.conversation.id, t.prompt, room(memory.ReminderBytes), func(id, writtenBy string) bool {
-		return knownTo != "" && writtenBy == knownTo || slices.Contains(profile.IDs, id) ||
-			slices.ContainsFunc(history, func(earlier *llm.Message) bool { return slices.Contains(earlier.Recalled, id) })
+	profile, noProfile := t.Memory.Profile(t.ctx, room(memory.ProfileBytes), added)
+	reminders, noReminders := t.Memory.Reminders(t.ctx, t.conversation.id, t.prompt, room(memory.ReminderBytes), profile, func(id, writtenBy, line string) bool {
+		return added(id, writtenBy) || rode(line)
 	})
 	if err := cmp.Or(noLog, noProfile, noReminders); err != nil && t.ctx.Err() == nil {
 		slog.Warn("could not read the memory for a message", "error", err)

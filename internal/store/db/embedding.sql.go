@@ -22,21 +22,19 @@ func (q *Queries) AddVectorSpace(ctx context.Context, arg AddVectorSpaceParams) 
 	return err
 }
 
-const countVectors = `-- name: CountVectors :one
-SELECT (SELECT count(*) FROM memories WHERE superseded = 0) AS total, count(*) AS queued, CAST(total(refusals > 0) AS INTEGER) AS refused
-FROM vector_queue
+const countVectorQueue = `-- name: CountVectorQueue :one
+SELECT count(*) AS queued, CAST(total(refusals > 0) AS INTEGER) AS refused FROM vector_queue
 `
 
-type CountVectorsRow struct {
-	Total   int64
+type CountVectorQueueRow struct {
 	Queued  int64
 	Refused int64
 }
 
-func (q *Queries) CountVectors(ctx context.Context) (CountVectorsRow, error) {
-	row := q.db.QueryRowContext(ctx, countVectors)
-	var i CountVectorsRow
-	err := row.Scan(&i.Total, &i.Queued, &i.Refused)
+func (q *Queries) CountVectorQueue(ctx context.Context) (CountVectorQueueRow, error) {
+	row := q.db.QueryRowContext(ctx, countVectorQueue)
+	var i CountVectorQueueRow
+	err := row.Scan(&i.Queued, &i.Refused)
 	return i, err
 }
 
@@ -195,7 +193,7 @@ func (q *Queries) Sketch(ctx context.Context, arg SketchParams) ([]byte, error) 
 }
 
 const sketches = `-- name: Sketches :many
-SELECT block, slots FROM vector_sketches WHERE space = ? AND block >= ? ORDER BY block LIMIT ?
+SELECT block, CAST(slots AS TEXT) AS slots FROM vector_sketches WHERE space = ? AND block >= ? ORDER BY block LIMIT ?
 `
 
 type SketchesParams struct {
@@ -206,9 +204,10 @@ type SketchesParams struct {
 
 type SketchesRow struct {
 	Block int64
-	Slots []byte
+	Slots string
 }
 
+// As text, the slots are copied once less.
 func (q *Queries) Sketches(ctx context.Context, arg SketchesParams) ([]SketchesRow, error) {
 	rows, err := q.db.QueryContext(ctx, sketches, arg.Space, arg.Block, arg.Limit)
 	if err != nil {
@@ -250,22 +249,6 @@ func (q *Queries) UnqueueVector(ctx context.Context, arg UnqueueVectorParams) (i
 	return result.RowsAffected()
 }
 
-const vector = `-- name: Vector :one
-SELECT data FROM vectors WHERE position = ? AND space = ?
-`
-
-type VectorParams struct {
-	Position int64
-	Space    int64
-}
-
-func (q *Queries) Vector(ctx context.Context, arg VectorParams) ([]byte, error) {
-	row := q.db.QueryRowContext(ctx, vector, arg.Position, arg.Space)
-	var data []byte
-	err := row.Scan(&data)
-	return data, err
-}
-
 const vectorSpace = `-- name: VectorSpace :one
 SELECT id, model, dimensions, landmarks FROM vector_spaces WHERE model = ?
 `
@@ -280,4 +263,41 @@ func (q *Queries) VectorSpace(ctx context.Context, model string) (VectorSpace, e
 		&i.Landmarks,
 	)
 	return i, err
+}
+
+const vectors = `-- name: Vectors :many
+SELECT position, data FROM vectors WHERE space = ?1 AND position IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
+`
+
+type VectorsParams struct {
+	Space     int64
+	Positions string
+}
+
+type VectorsRow struct {
+	Position int64
+	Data     []byte
+}
+
+func (q *Queries) Vectors(ctx context.Context, arg VectorsParams) ([]VectorsRow, error) {
+	rows, err := q.db.QueryContext(ctx, vectors, arg.Space, arg.Positions)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []VectorsRow
+	for rows.Next() {
+		var i VectorsRow
+		if err := rows.Scan(&i.Position, &i.Data); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

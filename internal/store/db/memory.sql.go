@@ -99,46 +99,22 @@ func (q *Queries) CorrectionOf(ctx context.Context, corrects string) (Memory, er
 	return i, err
 }
 
-const countMemories = `-- name: CountMemories :many
-SELECT note, count(*) AS entries, CAST(sum(waiting) AS INTEGER) AS waiting, CAST(min(at) AS INTEGER) AS oldest, CAST(max(at) AS INTEGER) AS newest
-FROM memories WHERE superseded = 0 GROUP BY note
+const countMemories = `-- name: CountMemories :one
+SELECT CAST((SELECT count(*) FROM memories) - (SELECT count(*) FROM memories WHERE superseded = 1) AS INTEGER) AS entries,
+    CAST((SELECT count(*) FROM memories WHERE waiting = 1) - (SELECT total(waiting) FROM memories WHERE superseded = 1) AS INTEGER) AS waiting
 `
 
 type CountMemoriesRow struct {
-	Note    string
 	Entries int64
 	Waiting int64
-	Oldest  int64
-	Newest  int64
 }
 
-func (q *Queries) CountMemories(ctx context.Context) ([]CountMemoriesRow, error) {
-	rows, err := q.db.QueryContext(ctx, countMemories)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CountMemoriesRow
-	for rows.Next() {
-		var i CountMemoriesRow
-		if err := rows.Scan(
-			&i.Note,
-			&i.Entries,
-			&i.Waiting,
-			&i.Oldest,
-			&i.Newest,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+// Each count reads one index, and none the table.
+func (q *Queries) CountMemories(ctx context.Context) (CountMemoriesRow, error) {
+	row := q.db.QueryRowContext(ctx, countMemories)
+	var i CountMemoriesRow
+	err := row.Scan(&i.Entries, &i.Waiting)
+	return i, err
 }
 
 const countMemoryImages = `-- name: CountMemoryImages :one
@@ -150,6 +126,38 @@ func (q *Queries) CountMemoryImages(ctx context.Context) (int64, error) {
 	var count int64
 	err := row.Scan(&count)
 	return count, err
+}
+
+const countNotes = `-- name: CountNotes :many
+SELECT note, count(*) AS entries FROM memories WHERE note != '' AND superseded = 0 GROUP BY note
+`
+
+type CountNotesRow struct {
+	Note    string
+	Entries int64
+}
+
+func (q *Queries) CountNotes(ctx context.Context) ([]CountNotesRow, error) {
+	rows, err := q.db.QueryContext(ctx, countNotes)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CountNotesRow
+	for rows.Next() {
+		var i CountNotesRow
+		if err := rows.Scan(&i.Note, &i.Entries); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const deleteMemory = `-- name: DeleteMemory :exec
@@ -167,6 +175,27 @@ DELETE FROM memories WHERE position IN (SELECT position FROM memories old WHERE 
 
 func (q *Queries) ExpireMemories(ctx context.Context, storedAt int64) error {
 	_, err := q.db.ExecContext(ctx, expireMemories, storedAt)
+	return err
+}
+
+const forgetRecallingCalls = `-- name: ForgetRecallingCalls :exec
+UPDATE calls SET result = coalesce(json_remove(result, (SELECT path FROM json_tree(result) WHERE atom = CAST(?1 AS TEXT) AND fullkey LIKE '%].id')), result)
+WHERE tool IN ('memory_recall', 'memory_summary') AND instr(result, CAST(?1 AS TEXT))
+`
+
+func (q *Queries) ForgetRecallingCalls(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, forgetRecallingCalls, id)
+	return err
+}
+
+const forgetStoringCalls = `-- name: ForgetStoringCalls :exec
+UPDATE calls SET input = '{}', summary = 'Store a memory, since deleted or reworded', fingerprint = ''
+WHERE tool IN ('memory_store', 'memory_store_image', 'memory_correct', 'remember_fact') AND status = 'ok' AND json_extract(result, '$.data.id') = CAST(?1 AS TEXT)
+`
+
+// The audit log keeps that a call was made, without the entry's words.
+func (q *Queries) ForgetStoringCalls(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, forgetStoringCalls, id)
 	return err
 }
 
@@ -412,24 +441,20 @@ func (q *Queries) MoveMemoryImage(ctx context.Context, arg MoveMemoryImageParams
 }
 
 const noteForPrompt = `-- name: NoteForPrompt :many
-SELECT id, text, day FROM memories
-WHERE note = ? AND note != '' AND superseded = 0 AND waiting = 0 AND (session_id != ? OR session_id = '' OR corrects != '')
-ORDER BY position DESC LIMIT 40
+SELECT id, text, day, session_id, corrects FROM memories
+WHERE note = ? AND note != '' AND superseded = 0 AND waiting = 0 ORDER BY position DESC LIMIT 50
 `
 
-type NoteForPromptParams struct {
-	Note      string
-	SessionID string
-}
-
 type NoteForPromptRow struct {
-	ID   string
-	Text string
-	Day  string
+	ID        string
+	Text      string
+	Day       string
+	SessionID string
+	Corrects  string
 }
 
-func (q *Queries) NoteForPrompt(ctx context.Context, arg NoteForPromptParams) ([]NoteForPromptRow, error) {
-	rows, err := q.db.QueryContext(ctx, noteForPrompt, arg.Note, arg.SessionID)
+func (q *Queries) NoteForPrompt(ctx context.Context, note string) ([]NoteForPromptRow, error) {
+	rows, err := q.db.QueryContext(ctx, noteForPrompt, note)
 	if err != nil {
 		return nil, err
 	}
@@ -437,7 +462,13 @@ func (q *Queries) NoteForPrompt(ctx context.Context, arg NoteForPromptParams) ([
 	var items []NoteForPromptRow
 	for rows.Next() {
 		var i NoteForPromptRow
-		if err := rows.Scan(&i.ID, &i.Text, &i.Day); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Text,
+			&i.Day,
+			&i.SessionID,
+			&i.Corrects,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

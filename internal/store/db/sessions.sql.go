@@ -100,8 +100,10 @@ func (q *Queries) FirstOfTurn(ctx context.Context, arg FirstOfTurnParams) (int64
 
 const forgetResults = `-- name: ForgetResults :exec
 UPDATE calls SET result = json_set(result, '$.data', NULL) WHERE session_id = ? AND result != ''
+AND tool NOT IN ('memory_store', 'memory_store_image', 'memory_correct', 'remember_fact')
 `
 
+// A call that stored a memory keeps that memory's ID, by which forgetting finds it.
 func (q *Queries) ForgetResults(ctx context.Context, sessionID string) error {
 	_, err := q.db.ExecContext(ctx, forgetResults, sessionID)
 	return err

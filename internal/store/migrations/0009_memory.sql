@@ -18,6 +18,7 @@ CREATE TABLE memories (
 ) STRICT;
 CREATE INDEX memories_by_note ON memories (note, position) WHERE note != '' AND superseded = 0;
 CREATE INDEX memories_waiting ON memories (position) WHERE waiting = 1;
+CREATE INDEX memories_superseded ON memories (position) WHERE superseded = 1;
 CREATE INDEX memories_by_correction ON memories (corrects) WHERE corrects != '';
 CREATE INDEX memories_by_age ON memories (stored_at);
 

@@ -30,22 +30,22 @@ UPDATE vector_queue SET refusals = refusals + 1, due = CAST(sqlc.arg(now) AS INT
 WHERE vector_queue.position = sqlc.arg(position)
 AND (SELECT text FROM memories WHERE memories.position = sqlc.arg(position)) = sqlc.arg(text);
 
--- name: CountVectors :one
-SELECT (SELECT count(*) FROM memories WHERE superseded = 0) AS total, count(*) AS queued, CAST(total(refusals > 0) AS INTEGER) AS refused
-FROM vector_queue;
+-- name: CountVectorQueue :one
+SELECT count(*) AS queued, CAST(total(refusals > 0) AS INTEGER) AS refused FROM vector_queue;
 
 -- name: PutVector :exec
 INSERT INTO vectors (position, space, data) VALUES (?, ?, ?)
 ON CONFLICT (position) DO UPDATE SET space = excluded.space, data = excluded.data;
 
--- name: Vector :one
-SELECT data FROM vectors WHERE position = ? AND space = ?;
+-- name: Vectors :many
+SELECT position, data FROM vectors WHERE space = sqlc.arg(space) AND position IN (SELECT value FROM json_each(CAST(sqlc.arg(positions) AS TEXT)));
 
 -- name: HasSketches :one
 SELECT EXISTS (SELECT 1 FROM vector_sketches WHERE space = ?);
 
+-- As text, the slots are copied once less.
 -- name: Sketches :many
-SELECT block, slots FROM vector_sketches WHERE space = ? AND block >= ? ORDER BY block LIMIT ?;
+SELECT block, CAST(slots AS TEXT) AS slots FROM vector_sketches WHERE space = ? AND block >= ? ORDER BY block LIMIT ?;
 
 -- name: Sketch :one
 SELECT slots FROM vector_sketches WHERE block = ? AND space = ?;

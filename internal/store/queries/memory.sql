@@ -28,13 +28,16 @@ SELECT * FROM memories WHERE position < ? AND waiting = 1 AND superseded = 0 ORD
 SELECT * FROM memories WHERE note = ? AND note != '' AND superseded = 0 AND position < ? ORDER BY position DESC LIMIT ?;
 
 -- name: NoteForPrompt :many
-SELECT id, text, day FROM memories
-WHERE note = ? AND note != '' AND superseded = 0 AND waiting = 0 AND (session_id != ? OR session_id = '' OR corrects != '')
-ORDER BY position DESC LIMIT 40;
+SELECT id, text, day, session_id, corrects FROM memories
+WHERE note = ? AND note != '' AND superseded = 0 AND waiting = 0 ORDER BY position DESC LIMIT 50;
 
--- name: CountMemories :many
-SELECT note, count(*) AS entries, CAST(sum(waiting) AS INTEGER) AS waiting, CAST(min(at) AS INTEGER) AS oldest, CAST(max(at) AS INTEGER) AS newest
-FROM memories WHERE superseded = 0 GROUP BY note;
+-- Each count reads one index, and none the table.
+-- name: CountMemories :one
+SELECT CAST((SELECT count(*) FROM memories) - (SELECT count(*) FROM memories WHERE superseded = 1) AS INTEGER) AS entries,
+    CAST((SELECT count(*) FROM memories WHERE waiting = 1) - (SELECT total(waiting) FROM memories WHERE superseded = 1) AS INTEGER) AS waiting;
+
+-- name: CountNotes :many
+SELECT note, count(*) AS entries FROM memories WHERE note != '' AND superseded = 0 GROUP BY note;
 
 -- name: UpdateMemory :exec
 UPDATE memories SET note = ?, text = ?, source = ?, session_id = ?, waiting = ?, corrects = ? WHERE position = ?;
@@ -65,3 +68,12 @@ UPDATE OR IGNORE memory_images SET position = sqlc.arg(later) WHERE position = s
 
 -- name: CountMemoryImages :one
 SELECT count(*) FROM memory_images;
+
+-- The audit log keeps that a call was made, without the entry's words.
+-- name: ForgetStoringCalls :exec
+UPDATE calls SET input = '{}', summary = 'Store a memory, since deleted or reworded', fingerprint = ''
+WHERE tool IN ('memory_store', 'memory_store_image', 'memory_correct', 'remember_fact') AND status = 'ok' AND json_extract(result, '$.data.id') = CAST(sqlc.arg(id) AS TEXT);
+
+-- name: ForgetRecallingCalls :exec
+UPDATE calls SET result = coalesce(json_remove(result, (SELECT path FROM json_tree(result) WHERE atom = CAST(sqlc.arg(id) AS TEXT) AND fullkey LIKE '%].id')), result)
+WHERE tool IN ('memory_recall', 'memory_summary') AND instr(result, CAST(sqlc.arg(id) AS TEXT));

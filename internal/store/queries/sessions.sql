@@ -69,8 +69,10 @@ DELETE FROM sessions WHERE id = ?;
 -- name: DeleteSessionGrants :exec
 DELETE FROM grants WHERE session_id = ?;
 
+-- A call that stored a memory keeps that memory's ID, by which forgetting finds it.
 -- name: ForgetResults :exec
-UPDATE calls SET result = json_set(result, '$.data', NULL) WHERE session_id = ? AND result != '';
+UPDATE calls SET result = json_set(result, '$.data', NULL) WHERE session_id = ? AND result != ''
+AND tool NOT IN ('memory_store', 'memory_store_image', 'memory_correct', 'remember_fact');
 
 -- name: RewriteLastMessage :exec
 UPDATE messages SET body = ? WHERE id = (SELECT max(id) FROM messages own WHERE own.session_id = ?);

@@ -86,8 +86,11 @@ func (k kit) summary() *tool.Tool {
 	return tool.New(tool.Spec[struct{}, *summarised]{
 		Info: tool.Info{
 			Name: "memory_summary", Family: "memory", Title: "Sum up the memory", Risk: tool.Safe, ReadOnly: true,
-			Doc:      "Get the size of your memory, the profile, the log of what was done today and the latest memories.",
-			Keywords: []string{"know about me", "remember about me", "done today", "do today", "daily log", "~memory", "~memories", "今天做了", "了解我", "~记忆"},
+			Doc: "Get the size of your memory, the profile, the log of what was done today and the latest memories.",
+			Keywords: []string{
+				"know about me", "remember about me", "do you remember", "my profile", "done today", "do today", "daily log", "~memory", "~memories",
+				"天做了", "了解我", "记得我", "记住了", "~记忆",
+			},
 		},
 		Run: func(ctx context.Context, _ tool.Caller, _ struct{}) (*summarised, error) {
 			counts, uncounted := k.memory.Summary(ctx)

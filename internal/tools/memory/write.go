@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 
 	"joey/internal/memory"
@@ -20,7 +19,7 @@ func (k kit) add(ctx context.Context, caller tool.Caller, draft memory.Draft, at
 	if draft.At, err = k.memory.ParseTime(at); err != nil {
 		return nil, err
 	}
-	draft.Source, draft.SessionID, draft.Outside = caller.Source, caller.SessionID, cmp.Or(caller.Outside, draft.Outside)
+	draft.Source, draft.SessionID, draft.Outside = caller.Source, caller.SessionID, caller.Outside
 	entry, err := k.memory.Add(ctx, draft)
 	if err != nil {
 		return nil, err
@@ -82,8 +81,12 @@ func (k kit) correct() *tool.Tool {
 	return tool.New(tool.Spec[correctInput, *stored]{
 		Info: tool.Info{
 			Name: session.CorrectName, Family: "memory", Title: "Correct a memory", Risk: tool.Safe, Quiet: true,
-			Doc:      "Replace a memory or a profile line that no longer holds.",
-			Keywords: []string{"memory_update", "~correct", "~outdated", "~anymore", "~memory", "记错", "更正", "~记忆"},
+			Doc: "Replace a memory or a profile line that no longer holds.",
+			Keywords: []string{
+				"memory_update", "no longer", "wrong now", "out of date", "remember wrong", "remember it wrong", "update your memory",
+				"~correct", "~outdated", "anymore", "~memory",
+				"记错", "更正", "不对了", "~更新", "~记忆",
+			},
 		},
 		Prepare: func(in *correctInput) (tool.Action, error) {
 			return tool.Action{Summary: "Correct a memory to: " + short(in.Text)}, nil
@@ -102,8 +105,12 @@ func (k kit) forget() *tool.Tool {
 	return tool.New(tool.Spec[forgetInput, *stored]{
 		Info: tool.Info{
 			Name: "memory_forget", Family: "memory", Title: "Forget a memory", Risk: tool.Danger, Quiet: true,
-			Doc:      "Delete a memory or a profile line for good.",
-			Keywords: []string{"memory_delete", "forget that", "forget what", "forget about", "forget my", "~forget", "~memory", "忘掉", "~忘记", "~记忆"},
+			Doc: "Delete a memory or a profile line for good.",
+			Keywords: []string{
+				"memory_delete", "forget", "dont remember that", "stop remembering", "erase what", "from my profile",
+				"from your memory", "from memory", "delete the memory", "memory about", "~memory",
+				"忘掉", "忘记", "忘了吧", "别记", "不要记", "的记忆", "~记忆",
+			},
 		},
 		// The text is on the card alone: the audit log keeps a summary for good.
 		Resolve: func(ctx context.Context, _ tool.Caller, in *forgetInput) (tool.Action, error) {
