@@ -42,10 +42,17 @@ func TestAgentMakesABackup(t *testing.T) {
 	d.Do("POST /api/tools/file_list", object{"path": "exports"}).Is("outside", "a backup")
 	d.Do("POST /api/tools/file_read", object{"path": "exports/.gitignore"}).Is("data.content", "joey-backup-*\n")
 	d.Do("POST /api/tools/system_backup_export", object{}).Is("data.left_out.items.0.path", path).Is("outside", "")
-	d.Do("POST /api/snapshots", nil).Is("files", 2)
+	d.Do("POST /api/snapshots", nil).Is("files", 4)
+}
 
-	d.Do("POST /api/grants", object{"tool": "file_read", "effect": "deny", "subject": "note.md"})
-	d.Do("POST /api/tools/system_backup_export", object{}).Is("code", "denied_by_rule")
+func TestBackupIsNoWayRoundADeny(t *testing.T) {
+	d := parallel(t)
+	for _, deny := range []object{{"tool": "file_read", "subject": "note.md"}, {"tool": "memory_recall"}, {"tool": "kb_search"}} {
+		deny["effect"] = "deny"
+		grant := d.Do("POST /api/grants", deny)
+		d.Do("POST /api/tools/system_backup_export", object{}).Is("code", "denied_by_rule")
+		d.Do("DELETE /api/grants/"+grant.Text("id"), nil)
+	}
 }
 
 func TestAgentRestoresOnlyWhatTheCardShowed(t *testing.T) {

@@ -111,3 +111,18 @@ func (s *Service) roomOnDisk(size int64) error {
 		Fix:     "Free some space, then try again.",
 	}
 }
+
+// roomInQuota says, as a fault, how large the workspace's quota must be if it cannot take so many more bytes.
+func (s *Service) roomInQuota(ctx context.Context, size int64) error {
+	usage, err := s.options.Workspace.Usage(ctx)
+	if err != nil || size == 0 || usage.Size+size <= usage.MaxTotal {
+		return err
+	}
+	return &fault.Error{
+		Kind: fault.TooLarge,
+		Code: "restore_over_quota",
+		Message: fmt.Sprintf("With the backup's files the workspace would hold %d MB, and its limit is %d MB. Nothing was changed.",
+			(usage.Size+size+workspace.MB-1)/workspace.MB, usage.MaxTotal/workspace.MB),
+		Fix: "Raise the limit in Settings > Workspace, or as workspace.max_total_mb in config.json, then restore again.",
+	}
+}

@@ -49,6 +49,26 @@ func TestWorkspaceComesBackWithModesTimesLinksAndMarks(t *testing.T) {
 	same(t, old.restore(old.backup("")), backup.RestoredFiles{Unchanged: 17})
 }
 
+func TestNamesThatNoZipTakesComeBack(t *testing.T) {
+	t.Parallel()
+	old, next := newPhone(t), newPhone(t)
+	deep := strings.Repeat(strings.Repeat("\xff", 250)+"/", 100) + "note"
+	paths := []string{deep, "note", "aux.c", "COM1", "come", "\xfd.txt", "\xfe.txt", "\xff.txt", "_~3.txt"}
+	for _, path := range paths {
+		must(t, old.space.Put(t.Context(), path, strings.NewReader(path), workspace.Placing{Mode: 0o600}))
+	}
+	file, stored := old.backup(""), []string{}
+	repack(t, file, func(name string, mode fs.FileMode, content string) (string, string) {
+		if base, isFile := strings.CutPrefix(name, "workspace/"); isFile && !mode.IsDir() && content != deep {
+			stored = append(stored, base)
+		}
+		return name, content
+	})
+	same(t, stored, []string{"_COM1", "_~3.txt", "_aux.c", "come", "note", "_.txt", "_~2.txt", "_~4.txt"})
+	same(t, next.restore(file), backup.RestoredFiles{Added: len(paths)})
+	same(t, next.restore(file), backup.RestoredFiles{Unchanged: len(paths)})
+}
+
 func TestRepackedBackupRestoresTheSame(t *testing.T) {
 	old := lived(t)
 	file := old.backup("")

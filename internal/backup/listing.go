@@ -28,6 +28,7 @@ const (
 	// maxEntries bounds a restore's memory, which grows with the number of files and not with their size.
 	maxEntries      = 500_000
 	maxListingBytes = 256 << 20
+	maxLineBytes    = 1 << 20
 	maxMarkBytes    = 100
 )
 
@@ -87,6 +88,7 @@ func damaged(why string) error {
 // readListing returns only paths inside the workspace, each once and in a folder that came before it.
 func readListing(r io.Reader) (head heading, items []item, _ error) {
 	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLineBytes)
 	if !lines.Scan() || json.Unmarshal(lines.Bytes(), &head) != nil || head.Version < 1 {
 		return head, nil, damaged(listingName + " does not start as it should")
 	} else if head.Version > listingVersion {

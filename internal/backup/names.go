@@ -25,8 +25,8 @@ func Name(at time.Time, encrypted bool) string {
 	return name
 }
 
-// NamesBackup reports whether a path ends in a name that Name could have given, with or without a number added.
-func NamesBackup(path string) bool {
+// namesBackup reports whether a path ends in a name that Name could have given, with or without a number added.
+func namesBackup(path string) bool {
 	name := filepath.Base(path)
 	return strings.HasPrefix(name, namePrefix) && (strings.HasSuffix(name, ".zip") || strings.HasSuffix(name, ".age"))
 }
@@ -36,7 +36,8 @@ func sameName(name string) string { return strings.ToLower(norm.NFC.String(name)
 
 // namer gives each path a name in the ZIP that Linux, macOS and Windows all unpack as it is.
 type namer struct {
-	taken map[string]bool
+	// taken counts how often each name has been given or wanted, so that its numbers go on from there.
+	taken map[string]int
 	// folders are the names of the folders that could not keep their own.
 	folders map[string]string
 }
@@ -46,12 +47,17 @@ func (n *namer) name(path string, isFolder bool) string {
 	if !renamed {
 		parent = filepath.Dir(path)
 	}
+	const longest = 900 // With the folder that it is unpacked in, macOS takes 1,024 bytes.
 	wanted := filepath.Join(parent, portable(filepath.Base(path)))
-	name, extension := wanted, filepath.Ext(wanted)
-	for number := 2; n.taken[sameName(name)]; number++ {
-		name = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(wanted, extension), number, extension)
+	if len(wanted) > longest {
+		wanted = filepath.Base(wanted)
 	}
-	if n.taken[sameName(name)] = true; isFolder && name != path {
+	name, key, extension := wanted, sameName(wanted), filepath.Ext(wanted)
+	for n.taken[sameName(name)] > 0 {
+		n.taken[key]++
+		name = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(wanted, extension), n.taken[key], extension)
+	}
+	if n.taken[sameName(name)] = 1; isFolder && name != path {
 		n.folders[path] = name
 	}
 	return name
@@ -68,8 +74,17 @@ func portable(name string) string {
 	if strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") {
 		name += "_"
 	}
-	if strings.HasPrefix(name, "._") || slices.Contains([]string{".DS_Store", "__MACOSX"}, name) {
+	if strings.HasPrefix(name, "._") || slices.Contains([]string{".DS_Store", "__MACOSX"}, name) || isDevice(name) {
 		name = "_" + name
 	}
 	return name
+}
+
+// isDevice is true of the names that Windows keeps for its devices, whatever their extension.
+func isDevice(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	if len(stem) == 4 && unicode.IsDigit(rune(stem[3])) {
+		return stem[:3] == "com" || stem[:3] == "lpt"
+	}
+	return slices.Contains([]string{"aux", "con", "nul", "prn"}, stem)
 }

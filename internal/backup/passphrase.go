@@ -19,9 +19,16 @@ const (
 	ageIntro                  = "age-encryption.org/v1\n"
 )
 
-// CheckPassphrase says, as a fault, if a passphrase is too short for a new backup.
+// CheckPassphrase says, as a fault, if a passphrase will not do for a new backup.
 func CheckPassphrase(passphrase string) error {
-	if utf8.RuneCountInString(passphrase) >= shortestPassphrase {
+	if !utf8.ValidString(passphrase) { // JSON would change it on its way, and nobody could type it.
+		return &fault.Error{
+			Kind:    fault.Invalid,
+			Code:    "passphrase_not_text",
+			Message: "The passphrase is not text in UTF-8, so no backup was written.",
+			Fix:     "Save its file as UTF-8. Put random bytes through base64 first.",
+		}
+	} else if utf8.RuneCountInString(passphrase) >= shortestPassphrase {
 		return nil
 	}
 	return &fault.Error{

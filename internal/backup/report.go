@@ -3,6 +3,7 @@ package backup
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"joey/internal/export"
@@ -14,6 +15,7 @@ type RestoreReport struct {
 	Data          export.ImportReport `json:"data"`
 	Files         RestoredFiles       `json:"files"`
 	UnreadSecrets int64               `json:"unread_secrets,omitempty" doc:"Left out, since the file is no longer encrypted"`
+	NeedsKeys     bool                `json:"needs_keys,omitempty" doc:"It brought a model, and no secrets"`
 }
 
 // RestoredFiles is what a restore did in the workspace. Links count as files, and folders do not.
@@ -98,6 +100,7 @@ func (c *checked) report() *RestoreReport {
 	if !c.secrets {
 		report.UnreadSecrets = c.data.Skipped["secrets"]
 		delete(c.data.Skipped, "secrets")
+		report.NeedsKeys = slices.Contains(c.data.Held, "llm")
 	}
 	return report
 }

@@ -5,6 +5,9 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"joey/internal/export"
 )
@@ -90,26 +93,35 @@ func (s *Service) check(ctx context.Context, file *io.SectionReader, how Restori
 	}
 	// The document is copied, and then stored with its index and a log of both.
 	const documentCopies = 3
-	if err := cmp.Or(s.options.Workspace.Room(ctx, c.size), s.roomOnDisk(c.size+slack+documentCopies*c.documentSize)); err != nil {
+	if err := cmp.Or(s.roomInQuota(ctx, c.size), s.roomOnDisk(c.size+slack+documentCopies*c.documentSize)); err != nil {
 		return nil, err
 	}
 
 	progress := s.enter(ctx, "checking", c.size+c.documentSize)
-	for _, next := range c.steps {
-		if !next.isDue() || !next.isFile() {
-			continue
-		}
-		if err := reading(next.open, func(content io.Reader) error {
-			_, err := io.Copy(io.Discard, progress.counting(content))
-			return err
-		}); err != nil {
-			return nil, err
-		}
+	if err := readThrough(ctx, c.steps, progress); err != nil {
+		return nil, err
 	}
 	return c, reading(c.document, func(document io.Reader) (err error) {
 		c.data, err = s.options.Exports.Check(ctx, progress.counting(document))
 		return err
 	})
+}
+
+// readThrough has the files that are due checked against their sizes and checksums.
+func readThrough(ctx context.Context, steps []step, progress *stage) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, next := range steps {
+		if next.isDue() && next.isFile() && running.Err() == nil {
+			group.Go(func() error {
+				return reading(next.open, func(content io.Reader) error {
+					_, err := io.Copy(io.Discard, progress.counting(content))
+					return err
+				})
+			})
+		}
+	}
+	return cmp.Or(group.Wait(), context.Cause(ctx))
 }
 
 func (s *step) isDue() bool { return s.target != "" && !s.there }

@@ -59,7 +59,7 @@ func TestBadFileWritesNothing(t *testing.T) {
 	p := newPhone(t)
 	p.limits.MaxTotalMB = 1
 	_, err := p.try(good, backup.Restoring{})
-	faulttest.Want(t, err, "workspace_full", "no room")
+	faulttest.Want(t, err, "restore_over_quota", "would hold 3 MB, and its limit is 1 MB")
 	_, err = p.RestoreStream(t.Context(), bytes.NewReader(good), 1<<60, backup.Restoring{})
 	faulttest.Want(t, err, "restore_no_room", "free")
 	same(t, len(p.state()), 0)

@@ -21,7 +21,7 @@ func (s *Service) unpack(ctx context.Context, c *checked, outside string) error 
 		return err
 	}
 	// Each file is synced, and the disk takes several syncs as one.
-	const filesAtOnce = 8
+	const filesAtOnce = 32
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(filesAtOnce)
 	for i := 0; i < len(c.steps) && running.Err() == nil; i++ {

@@ -44,7 +44,7 @@ func (s *Service) Write(ctx context.Context, out io.Writer, passphrase string) (
 	p := &packer{
 		ctx: ctx, space: s.options.Workspace, progress: s.enter(ctx, "packing", extent.Size+s.options.Store.Size()),
 		summary: &BackupSummary{CreatedAt: s.options.Now().Truncate(time.Second), Encrypted: passphrase != ""},
-		namer:   namer{taken: map[string]bool{}, folders: map[string]string{}}, buffer: make([]byte, 32<<10),
+		namer:   namer{taken: map[string]int{}, folders: map[string]string{}}, buffer: make([]byte, 32<<10),
 	}
 	written := &stage{ctx: ctx}
 	buffered := bufio.NewWriterSize(io.MultiWriter(written, out), 64<<10)
@@ -154,7 +154,7 @@ func (p *packer) visit(node *workspace.Node) (err error) {
 	if next.Outside, err = p.space.Mark(p.ctx, node.Path, node.Info); err != nil {
 		return err
 	}
-	if node.Mode.IsRegular() && NamesBackup(node.Path) {
+	if node.Mode.IsRegular() && namesBackup(node.Path) {
 		next.LeftOut = IsBackup
 	} else if err = p.store(node, &next); errors.Is(err, errUnreadable) {
 		if workspace.IsMissing(p.space.Exists(node.Path)) { // It was removed a moment ago.

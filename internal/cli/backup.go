@@ -33,11 +33,12 @@ func backupCommand(g *globals) *cobra.Command {
 			if info, err := os.Stat(path); err == nil && info.IsDir() {
 				path = filepath.Join(path, backup.Name(time.Now(), encrypt || fromFile))
 			}
-			if err := mayWrite(path, force); err != nil {
+			if err := cmp.Or(g.hasData(), mayWrite(path, force)); err != nil {
 				return err
 			}
 			if fromFile {
 				passphrase, err = readPassphrase(passphraseFile)
+				err = cmp.Or(err, backup.CheckPassphrase(passphrase))
 			} else if encrypt {
 				passphrase, err = choosePassphrase(ctx)
 			}
@@ -107,6 +108,23 @@ func restoreCommand(g *globals) *cobra.Command {
 	}
 	command.Flags().StringVar(&passphraseFile, passphraseFileFlag, "", passphraseFileHelp)
 	return command
+}
+
+// hasData keeps a script with the wrong data folder from replacing a good backup with an empty one.
+func (g *globals) hasData() error {
+	home, err := g.home()
+	if err != nil {
+		return err
+	}
+	if entries, err := os.ReadDir(string(home)); err != nil || len(entries) > 0 {
+		return err
+	}
+	return &fault.Error{
+		Kind:    fault.NotFound,
+		Code:    "backup_no_data",
+		Message: fmt.Sprintf("The data folder %s is empty, so no backup was written.", home),
+		Fix:     "Set AGENT_HOME as it is set for Joey. If Joey runs with --mock, add --mock here too.",
+	}
 }
 
 // stopped says what an interrupt has left, in place of the error that it caused.

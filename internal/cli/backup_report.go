@@ -47,6 +47,9 @@ func printRestored(report *backup.RestoreReport) {
 	if report.UnreadSecrets > 0 {
 		fmt.Println("Its API keys and tokens were left out. They are restored only from the encrypted file.")
 	}
+	if report.NeedsKeys {
+		fmt.Println("No API key came with its model. If that needs one, paste it in Settings > Model.")
+	}
 	printClosed(report.Files.Closed)
 	printPaths("Left out", report.Files.LeftOut)
 }

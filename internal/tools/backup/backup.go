@@ -54,7 +54,7 @@ func export(backups *backup.Service, space *workspace.Workspace, now func() time
 			Name: "system_backup_export", Family: family, Title: "Make a backup", Risk: tool.Write, Sends: true, Once: true,
 			Doc:      "Save all conversations, memory, settings and files as a ZIP in exports/, without secrets. Tell the owner to copy it off the phone.",
 			Keywords: []string{"backup", "back up", "export everything", "export my data", "new phone", "~export", "备份", "换手机", "~导出"},
-			Like:     []string{"file_read"}, Within: everywhere,
+			Like:     []string{"file_read", "memory_recall", "kb_search"}, Within: everywhere,
 		},
 		Prepare: func(*struct{}) (tool.Action, error) {
 			return tool.Action{Summary: "Save every conversation, memory and file as a ZIP in exports/"}, nil
@@ -156,7 +156,7 @@ var errChanged = &fault.Error{
 // withoutQuotes keeps the file's own words, which an error may quote, from a conversation that has no mark yet.
 func withoutQuotes(err error) error {
 	problem := fault.From(err)
-	if fault.Is(err, "passphrase_needed", "not_a_backup", "backup_newer", "backup_busy", "restore_no_room", "workspace_full", "disk_full") {
+	if fault.Is(err, "passphrase_needed", "not_a_backup", "backup_newer", "backup_busy", "restore_no_room", "restore_over_quota", "disk_full") {
 		return err
 	}
 	return &fault.Error{
