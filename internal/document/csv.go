@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"joey/internal/fault"
+	"joey/internal/tool"
 )
 
 const (
 	// separators are in the order that settles a tie: a comma may be a decimal one.
 	separators = "\t;,|"
-	// sampled is how many rows tell a table's separator and its column names.
-	sampled = 30
+	// sampled is how many rows tell a table's separator and its column names, within sampledBytes.
+	sampled      = 30
+	sampledBytes = 1 << 20
 )
 
 type row struct {
@@ -28,7 +30,7 @@ func (r row) text() string { return strings.Join(r.cells, " | ") }
 func readCSV(text string, out *packer) error {
 	text, separator := findSeparator(text)
 	var sample []row
-	_ = eachRow(text, separator, func(r row) bool { // Reading it all meets the same error.
+	_ = eachRow(tool.Prefix(text, sampledBytes), separator, func(r row) bool { // Reading it all meets the same error.
 		sample = append(sample, r)
 		return len(sample) < sampled
 	})
@@ -79,7 +81,7 @@ func findSeparator(text string) (rest string, separator rune) {
 			return rest, candidate
 		}
 		rows, seen := map[int]int{}, 0
-		_ = eachRow(text, candidate, func(r row) bool { // A wrong one may well meet an error.
+		_ = eachRow(tool.Prefix(text, sampledBytes), candidate, func(r row) bool { // A wrong one may well meet an error.
 			if len(r.cells) > 1 {
 				rows[len(r.cells)]++
 			}

@@ -11,13 +11,14 @@ import (
 	"strings"
 )
 
+const longestHeader = 64 << 10
+
 // pageIn takes the page out of a web archive, which is how Chrome on Android saves one.
 func pageIn(archive []byte) ([]byte, error) {
 	damaged := unsupported("a web archive that is damaged, or holds no page")
-	body := bufio.NewReader(bytes.NewReader(archive))
-	header, _ := textproto.NewReader(body).ReadMIMEHeader()
+	header, _ := textproto.NewReader(bufio.NewReader(io.LimitReader(bytes.NewReader(archive), longestHeader))).ReadMIMEHeader()
 	_, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")) // Without a boundary there is no part.
-	part, err := multipart.NewReader(body, parameters["boundary"]).NextPart()
+	part, err := multipart.NewReader(bytes.NewReader(archive), parameters["boundary"]).NextPart()
 	if err != nil || !strings.Contains(part.Header.Get("Content-Type"), "html") {
 		return nil, damaged
 	}

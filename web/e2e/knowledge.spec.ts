@@ -21,6 +21,17 @@ async function printed(context, html) {
   return pdf;
 }
 
+test("a page that the browser saved whole is read", async ({ page, context, daemon }) => {
+  const sheet = await context.newPage();
+  await sheet.setContent(MANUAL);
+  const { data } = await (await context.newCDPSession(sheet)).send("Page.captureSnapshot");
+  await sheet.close();
+  await page.goto(await daemon.linkTo("hub/knowledge"));
+  await add(page, file("boiler.mhtml", data));
+  await documents(page).click();
+  await expect(page.locator(".passage p")).toHaveText(/^Boiler\s+The office .+Café owners: cover the pipes\.$/s);
+});
+
 test("files are added, found, edited and deleted", async ({ page, context, daemon }) => {
   const pdf = await printed(context, MANUAL);
   await page.goto(await daemon.linkTo("hub/knowledge"));
