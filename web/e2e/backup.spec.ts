@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect } from "@playwright/test";
 import { pathIn, put, read } from "./files";
-import { useScript } from "./model";
+import { useModel, useScript } from "./model";
 import { button, Daemon, desktop, inspect, say, settled, test } from "./rig";
 
 async function downloaded(page, name) {
@@ -88,6 +88,37 @@ for (const [look, options] of Object.entries({ light: {}, dark: { colorScheme: "
     });
   });
 }
+
+test.describe("on a new phone", () => {
+  test.use({ flags: [] });
+  test("the model answers again once it is applied", async ({ page, daemon }) => {
+    const old = new Daemon([]);
+    await old.start();
+    await useModel(old, () => [{ content: "Hello again." }]);
+    const [plain, locked, passphrase] = ["a.zip", "a.age", "passphrase"].map((name) => `${daemon.home}/${name}`);
+    writeFileSync(passphrase, "correct horse");
+    old.command("backup", plain);
+    old.command("backup", locked, "--passphrase-file", passphrase);
+    await old.kill();
+    rmSync(old.home, { recursive: true });
+
+    await page.goto(await daemon.linkTo("hub/backup"));
+    await choose(page, plain);
+    await button(page, "Restore").click();
+    await expect(page.getByText("No API key came with its model")).toBeVisible();
+    await expect(page.locator(".held")).toContainText("The model that Joey talks to");
+    await inspect(page, "no-key");
+    await button(page, "Apply").click();
+    await expect(page.getByText("Off until you switch them on")).toBeHidden();
+    await choose(page, locked);
+    await page.getByRole("dialog").getByLabel("Passphrase").fill("correct horse");
+    await button(page, "Restore").click();
+    await expect(page.getByRole("row", { name: "Keys and tokens 1 0" })).toBeVisible();
+    await page.getByRole("link", { name: "Chat" }).click();
+    await say(page, "hello");
+    await expect(page.getByText("Hello again.")).toBeVisible();
+  });
+});
 
 test("an export is saved and taken back, and another file says what it is", async ({ page, daemon }) => {
   await daemon.api("POST", "/api/memory", { text: "The Dentist is on Mondays." });

@@ -4,19 +4,20 @@ import { Failure, Loaded, useAction, useLoad } from "../../ui/async";
 import { Section } from "../../ui/controls";
 import { t } from "../../ui/i18n";
 import { legible } from "../../ui/paths";
-import { outcome } from "./work";
+import { outcome, settled } from "./work";
 
 function Setting({ name, value, onSettled }: { name: string; value: unknown; onSettled(): void }) {
   const action = useAction();
   const settle = (method: "post" | "delete") =>
     action.run(async () => {
       await api.request(method, "/api/import/held/{key}", { params: { path: { key: name } } });
+      settled(name);
       onSettled();
       await loadSettings();
     });
   return (
     <li class="held stack tight">
-      <strong>{legible(name)}</strong>
+      <strong>{name === "llm" ? t("The model that Joey talks to") : legible(name)}</strong>
       <pre>{legible(JSON.stringify(value, null, 2))}</pre>
       <Failure error={action.error} show />
       <div class="pair">

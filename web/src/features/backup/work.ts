@@ -84,6 +84,14 @@ export const restore = (file: File, passphrase: string) =>
     ),
   }));
 
+/** Takes a setting that has been applied or dropped off the report. */
+export function settled(key: string) {
+  const report = outcome.value?.report;
+  if (!report) return;
+  const data = { ...report.data, held: report.data.held.filter((held) => held !== key) };
+  outcome.value = { kind: "restore", report: { ...report, data } };
+}
+
 const AGE_INTRO = "age-encryption.org/v1\n";
 
 export const isEncrypted = async (file: File) => (await file.slice(0, AGE_INTRO.length).text()) === AGE_INTRO;

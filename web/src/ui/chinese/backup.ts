@@ -28,6 +28,9 @@ export const backup = {
   "Restoring conversations and memory…": "正在恢复对话和记忆…",
   "Stopped. What was here is whole, and restoring again finishes.": "已停止。原有数据完好，再恢复一次即可完成。",
   "Nothing was saved.": "没有保存任何内容。",
+  "The model that Joey talks to": "Joey 使用的模型",
+  "No API key came with its model. If that needs one, paste it in Settings > Model.":
+    "其中的模型未附带 API 密钥。如果需要，请在“设置 > 模型”中粘贴。",
   "Held settings": "待确认的设置",
   "None. Restored settings that would let Joey do or send more wait here for you.":
     "没有。恢复来的设置如果会让 Joey 做更多事或发送更多数据，会在这里等你确认。",

@@ -135,7 +135,7 @@ function Waiting({ name, number, href }: { name: Phrase; number?: number; href?:
 }
 
 export function Report(report: Schemas["RestoreReport"] & { heldBelow?: boolean }) {
-  const { created_at, data, files, unread_secrets, heldBelow } = report;
+  const { created_at, data, files, unread_secrets, needs_keys, heldBelow } = report;
   const added = byName({ ...data.added, files: files.added });
   const waits = data.held.length > 0 || Object.values(data.switched_off).some(Boolean);
   return (
@@ -165,6 +165,7 @@ export function Report(report: Schemas["RestoreReport"] & { heldBelow?: boolean 
         paths={files.switched_off}
       />
       {unread_secrets && <p>{t("Its keys were left out. They are restored only from the encrypted file.")}</p>}
+      {needs_keys && <p>{t("No API key came with its model. If that needs one, paste it in Settings > Model.")}</p>}
       <Closed paths={files.closed} />
       <Paths title="Left out" paths={files.left_out} />
     </div>
