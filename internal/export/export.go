@@ -31,7 +31,7 @@ const (
 type Options struct {
 	// Secrets adds the vault's secrets, in the clear. Without it they are neither written nor read.
 	Secrets bool
-	// Outside, if set, has an import mark all that it brings as this kind of outside text, and hold every setting.
+	// Outside, if set, has an import mark all that it brings as this kind of outside text, hold every setting and skip projects.
 	Outside string
 }
 

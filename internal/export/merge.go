@@ -15,10 +15,10 @@ func (a *arrival) inBatches(ctx context.Context, p *part, base int64, statements
 	now, days := a.Now(), a.Config.Get().Memory.RetentionDays
 	today := sql.Named("today", now.Format(time.DateOnly))
 	keptFrom := sql.Named("kept_from", sql.NullInt64{Int64: now.AddDate(0, 0, -days).UnixMilli(), Valid: days > 0})
-	var after int64
+	outside, after := sql.Named("outside", a.options.Outside), int64(0)
 	for _, last := range a.batches[p.name] {
 		for _, statement := range statements {
-			done, err := a.db.ExecContext(ctx, statement, sql.Named("after", after), sql.Named("last", last), sql.Named("base", base), today, keptFrom)
+			done, err := a.db.ExecContext(ctx, statement, sql.Named("after", after), sql.Named("last", last), sql.Named("base", base), today, keptFrom, outside)
 			if err != nil {
 				return 0, err
 			}

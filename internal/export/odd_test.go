@@ -89,4 +89,5 @@ func TestADoubtedFileIsMarkedAndChangesNothingInForce(t *testing.T) {
 	skills, err := h.Skills.List()
 	ok(t, err)
 	same(t, []any{skills[0].Outside, skills[0].On, h.Config.Get().Identity.Name}, []any{"a backup", false, "Joey"})
+	h.wantRows("SELECT count(*) FROM projects", "0")
 }

@@ -42,7 +42,7 @@ type part struct {
 	flaws   []flaw
 	prepare func(context.Context, *arrival) error
 	// skip is true of an item that is not to be added. Unset, that is one whose key the table has.
-	// In it :today is the owner's date, and :kept_from the time that the retention here reaches back to, or NULL.
+	// In it :today is the owner's date, :kept_from the time that the retention here reaches back to or NULL, and :outside the option.
 	skip string
 	// insert takes the place of the plain copy. In it, batch is the next few items, and :base is base's value.
 	insert []string

@@ -26,7 +26,8 @@ func recordParts() []*part {
 	}, {
 		name: "projects", item: reflect.TypeFor[project](), table: "projects", key: []string{"id"}, order: "id", index: "name COLLATE NOCASE",
 		flaws: []flaw{{"EXISTS (SELECT 1 FROM staged.projects WHERE name = item.name COLLATE NOCASE AND place < item.place)", "an earlier project has its name"}},
-		skip:  "EXISTS (SELECT 1 FROM main.projects WHERE id = item.id OR name = item.name)",
+		// The model reads a project's words, which can carry no mark.
+		skip: ":outside != '' OR EXISTS (SELECT 1 FROM main.projects WHERE id = item.id OR name = item.name)",
 	}, {
 		name: "spending", item: reflect.TypeFor[spending](), table: "spending",
 		key: []string{"day", "session_id", "job", "model"}, order: "day, session_id, job, model",
