@@ -35,7 +35,9 @@ func (t *turn) remember(first bool) {
 	// A summary or a replaced turn may have taken away the call that stored an entry.
 	added := func(id, writtenBy string) bool {
 		return writtenBy == t.conversation.id &&
-			slices.ContainsFunc(history, func(earlier *llm.Message) bool { return earlier.Role == llm.Tool && strings.Contains(earlier.Text, `"data":{"id":"`+id) })
+			slices.ContainsFunc(history, func(earlier *llm.Message) bool {
+				return earlier.Role == llm.Tool && strings.Contains(earlier.Text, `"data":{"id":"`+id)
+			})
 	}
 
 	var skills, today string
