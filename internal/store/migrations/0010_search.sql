@@ -17,6 +17,10 @@ INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
 INSERT INTO message_index (message_index, rank) VALUES ('pgsz', 940);
 INSERT INTO memory_index (memory_index, rank) VALUES ('pgsz', 940);
 INSERT INTO passage_index (passage_index, rank) VALUES ('pgsz', 940);
+-- It is quicker again with fewer segments, so two of a size are merged.
+INSERT INTO message_index (message_index, rank) VALUES ('automerge', 2);
+INSERT INTO memory_index (memory_index, rank) VALUES ('automerge', 2);
+INSERT INTO passage_index (passage_index, rank) VALUES ('automerge', 2);
 
 -- What each index is an index of. A place is there twice, so that its words weigh more.
 CREATE VIEW message_entries AS
