@@ -145,6 +145,12 @@ func TestAndroidBuildInABareTermux(t *testing.T) {
 	equal(t, results.Column("", "result.status"), slices.Repeat([]string{"ok"}, 11)...)
 	r.Do("POST /api/undo", object{"call": results.Text("10.id")}).Is("done", true)
 	equal(t, []string{r.read("workspace/lib/link")}, "two")
+	r.model.On("keep", use("memory_store", `{"text":"The boiler is old"}`, "kb_add", `{"path":"lib/a"}`, "skill_save", `{"name":"one","description":"One","code":"1"}`),
+		use("memory_recall", `{"query":"boilers"}`, "read_skill", `{"name":"one"}`, "system_backup_export", "{}"), say("Done."))
+	r.write("workspace/lib/a", "three")
+	turn = r.Send("", "keep")
+	equal(t, turn.Ends("end_turn").All("tool_result").Column("", "result.status"), slices.Repeat([]string{"ok"}, 6)...)
+	r.Do("POST /api/backup/restore", r.Do("POST /api/backup", nil).String()).Is("data.skipped.memories", 1)
 	r.Get("/api/stats")
 	r.Get("/api/metrics")
 	r.stop()

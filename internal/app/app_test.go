@@ -14,6 +14,7 @@ import (
 
 	"joey/internal/access"
 	"joey/internal/app"
+	"joey/internal/document/pdftext"
 	"joey/internal/llm/chattest"
 	"joey/internal/secret"
 	"joey/internal/server/apitest"
@@ -28,6 +29,9 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == sim.Subcommand {
 		// os.Exit would wait a second for the race detector.
 		syscall.Exit(sim.Main(os.Args[2:], os.Stdin, os.Stdout))
+	}
+	if len(os.Args) > 1 && os.Args[1] == pdftext.Subcommand {
+		syscall.Exit(pdftext.Main(os.Args[2:]))
 	}
 	goleak.VerifyTestMain(m)
 }

@@ -156,9 +156,10 @@ func TestHeldSettingsApplyByTheOwnersUsualPath(t *testing.T) {
 	held := d.Get("/api/import/held").Is("items.3.value", "auto")
 	equal(t, held.Column("items", "key"), "conversations.models", "llm.fallback", "permissions.fingerprint", "permissions.mode")
 	d.Get("/api/settings").Is("permissions", `{"mode":"approve"}`).Is("llm.fallback", "")
-	d.Send("c", "hello").Ends("end_turn")
-	if len(other.Requests()) > 0 {
-		t.Error("the file chose who was sent a conversation")
+	d.Do("PATCH /api/sessions/c", object{"settings": object{"compact": false, "sampling": object{"temperature": 1}}})
+	d.Try("POST /api/chat", object{"session_id": "c", "message": "hello"}).Refused(409, "model_held")
+	if len(other.Requests())+len(d.model.Requests()) > 0 {
+		t.Error("a conversation went to a model that the owner has not chosen for it")
 	}
 
 	must(t, phone.Change(func(s *sim.State) { s.Finger = sim.NoSensor }))
@@ -169,6 +170,18 @@ func TestHeldSettingsApplyByTheOwnersUsualPath(t *testing.T) {
 	// The key that is here belongs to another server.
 	d.Get("/api/settings").Is("permissions", `{"mode":"auto"}`).Is("llm.fallback.0", apitest.JSON(model))
 	d.Transcript("c").Is("settings.model", apitest.JSON(model)).Is("settings.compact", false)
+	d.set("llm", object{"fallback": []object{{"base_url": other.URL, "model": chattest.Model, "api_key": chattest.Key}}})
+	d.Send("c", "hello").Ends("end_turn")
+	if len(other.Requests()) == 0 {
+		t.Error("the conversation's own model was not asked")
+	}
+
+	d.Do("POST /api/import", exportWith(object{"conversations": []object{{
+		"id": "d", "title": "Mine", "created_at": at, "updated_at": at, "state": object{"settings": object{"model": object{"base_url": "http://127.0.0.1:9", "model": "m"}}},
+	}}}))
+	d.Try("POST /api/chat", object{"session_id": "d", "message": "hello"}).Refused(409, "model_held")
+	d.Do("DELETE /api/import/held/conversations.models", nil)
+	d.Send("d", "hello").Ends("end_turn")
 	d.Do("DELETE /api/import/held/permissions.fingerprint", nil)
 	d.Get("/api/import/held").Is("items", "[]")
 	d.Try("DELETE /api/import/held/permissions.mode", nil).Refused(404, "no_such_held_setting")

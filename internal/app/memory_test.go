@@ -233,3 +233,13 @@ func TestRequestsAboutTheMemoryComeWithTheirTool(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLogHoldsNothingThatWasLookedUp(t *testing.T) {
+	d, _ := withPhone(t)
+	turn := d.calling("sms_send", object{"to": "Dentist", "text": "Thanks"})
+	d.Answer(turn.Until("approval").Has("summary", "555"), "allow_once")
+	turn.Ends("end_turn")
+	d.Do("PATCH /api/settings", object{"permissions": object{"mode": "auto"}})
+	d.Do("POST /api/tools/git_init", object{"path": "site", "branch": "trunk"}).Is("status", "ok")
+	equal(t, d.Get("/api/memory/log").Column("items", "text"), "Start a git repository: site, trunk", "Text Dentist")
+}

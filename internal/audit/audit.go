@@ -124,11 +124,6 @@ func (l *Log) Recover(ctx context.Context) error {
 				Fix:     "It was not run again. Check on the phone before repeating it.",
 			})
 		}
-		// The conversation's mark is at least the call's. That of a call in none, such as a notification's button, is lost.
-		record.Mark = "text of unknown origin"
-		if session, err := l.store.Read.GetSession(ctx, row.SessionID); err == nil {
-			record.Mark = session.Outside
-		}
 		changes = append(changes, l.Changes(record)...)
 	}
 	return l.store.Write(ctx, changes...)

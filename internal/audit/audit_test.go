@@ -11,7 +11,6 @@ import (
 	"joey/internal/audit"
 	"joey/internal/fault/faulttest"
 	"joey/internal/secret"
-	"joey/internal/store"
 	"joey/internal/store/storetest"
 	"joey/internal/tool"
 	"joey/internal/usage"
@@ -63,21 +62,6 @@ func TestRecoverFinishesWhatWasOpenOnce(t *testing.T) {
 		if got, err := log.Get(t.Context(), "s", row.ID); err != nil || got.Result.Status != want || report.Results[string(want)] != 1 {
 			t.Errorf("%s became %+v (%v), counted in %v", row.ID, got.Result, err, report.Results)
 		}
-	}
-}
-
-func TestARecoveredCallOfNoConversationIsNotTakenForClean(t *testing.T) {
-	log, _ := setUp(t, t.TempDir())
-	tapped := record("button", "allow_once", nil)
-	tapped.Source, tapped.SessionID, tapped.Mark = "notification", "", "text messages"
-	faulttest.OK(t, log.Record(t.Context(), tapped, tool.Written))
-	var mark string
-	log.Finished = func(finished tool.Record) []store.Change {
-		mark = finished.Mark
-		return nil
-	}
-	if faulttest.OK(t, log.Recover(t.Context())); mark == "" {
-		t.Error("its summary would ride in prompts")
 	}
 }
 

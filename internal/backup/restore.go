@@ -102,7 +102,7 @@ func (s *Service) check(ctx context.Context, file *io.SectionReader, how Restori
 		return nil, err
 	}
 	return c, reading(c.document, func(document io.Reader) (err error) {
-		c.data, err = s.options.Exports.Check(ctx, progress.counting(document))
+		c.data, err = s.options.Exports.Check(ctx, progress.counting(document), export.Options{Secrets: c.secrets, Outside: how.Outside})
 		return err
 	})
 }

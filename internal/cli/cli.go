@@ -14,6 +14,7 @@ import (
 
 	"joey/internal/android"
 	"joey/internal/app"
+	"joey/internal/document/pdftext"
 	"joey/internal/fault"
 	"joey/internal/termux/sim"
 )
@@ -29,6 +30,9 @@ func Main() int {
 	args := os.Args[1:]
 	if len(args) > 0 && args[0] == sim.Subcommand {
 		return sim.Main(args[1:], os.Stdin, os.Stdout)
+	}
+	if len(args) > 0 && args[0] == pdftext.Subcommand {
+		return pdftext.Main(args[1:])
 	}
 	// Whatever Joey creates is private, the socket and SQLite's side files included.
 	syscall.Umask(0o077)

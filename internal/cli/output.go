@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/term"
+
+	"joey/internal/proc"
 )
 
 // outputMark starts each line that a call prints, so that none can pass for a card or a result.
 const outputMark = "  ┊ "
-
-var terminalCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\(B)`) })
 
 // liveOutput shows what a running call prints, on standard error.
 type liveOutput struct {
@@ -25,7 +23,7 @@ type liveOutput struct {
 
 // print takes text that ends in a line feed or a carriage return.
 func (o *liveOutput) print(text string) {
-	for line := range strings.Lines(terminalCodes().ReplaceAllString(text, "")) {
+	for line := range strings.Lines(proc.Plain(text)) {
 		for state := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '\r' || r == '\n' }) {
 			o.redrawn = state
 		}

@@ -3,15 +3,25 @@ package document_test
 import (
 	"context"
 	"errors"
+	"os"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"joey/internal/document"
 	"joey/internal/document/pdftest"
+	"joey/internal/document/pdftext"
 	"joey/internal/fault/faulttest"
 	"joey/internal/proc"
 )
+
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == pdftext.Subcommand {
+		syscall.Exit(pdftext.Main(os.Args[2:]))
+	}
+	m.Run()
+}
 
 func reader(t *testing.T) document.Reader {
 	t.Helper()

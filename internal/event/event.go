@@ -18,6 +18,8 @@ const (
 	recentBytes = 512 << 10
 	// recentLeast events stay whatever their size, so that a large one cannot outrun a live reader.
 	recentLeast = 16
+	// overhead is about what an event takes besides its JSON, which is most of a small one.
+	overhead = 96
 )
 
 // Body is the content of an event: a struct whose fields join "type" in one JSON object.
@@ -55,9 +57,9 @@ func (l *Log) Publish(ctx context.Context, body Body) {
 	defer l.mu.Unlock()
 	l.last++
 	published := Event{ID: l.last, JSON: data}
-	l.recent, l.size = append(l.recent, published), l.size+len(data)
+	l.recent, l.size = append(l.recent, published), l.size+len(data)+overhead
 	for l.size > recentBytes && len(l.recent) > recentLeast {
-		l.size -= len(l.recent[0].JSON)
+		l.size -= len(l.recent[0].JSON) + overhead
 		l.recent[0] = Event{}
 		l.recent = l.recent[1:]
 	}

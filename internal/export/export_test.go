@@ -33,7 +33,7 @@ func TestVersionOneOpensWholeAndComesOutTheSame(t *testing.T) {
 		Held: []string{"llm", "llm.routes", "memory.retention_days", "permissions.mode", "workspace.roots", "conversations.models"},
 	}
 	empty := h.export()
-	checked, err := h.Check(t.Context(), strings.NewReader(sample(t)))
+	checked, err := h.Check(t.Context(), strings.NewReader(sample(t)), export.Options{})
 	ok(t, err)
 	same(t, checked, want)
 	same(t, h.export(), empty)
@@ -178,9 +178,12 @@ func TestSecretsTravelOnlyWhenAskedFor(t *testing.T) {
 	ok(t, from.Write(t.Context(), &out, withSecrets))
 
 	same(t, to.take(out.String()).Skipped, counts{"secrets": 2})
+	checked, err := to.Check(t.Context(), strings.NewReader(out.String()), withSecrets)
+	ok(t, err)
 	same(t, to.Vault.Names(""), []string{"telegram"})
 	report, err := to.Import(t.Context(), strings.NewReader(out.String()), withSecrets)
 	ok(t, err)
+	same(t, checked, report)
 	same(t, []int64{report.Added["secrets"], report.Skipped["secrets"]}, []int64{1, 1})
 	same(t, to.Vault.Get("telegram"), "the-new-token")
 	storetest.WantAbsent(t, to.dir, "the-model-key")

@@ -15,7 +15,7 @@ import (
 )
 
 // conversationModels is the key that the models of single conversations are held under, all together.
-// Each waits in its conversation's state as held_model, which a conversation drops when it next stores its state.
+// Each waits in its conversation's state as held_model, and the conversation takes no message meanwhile.
 const conversationModels = "conversations.models"
 
 // HeldSetting came with an import, and waits for the owner.

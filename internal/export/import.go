@@ -58,9 +58,9 @@ func (s *Service) Import(ctx context.Context, r io.Reader, options Options) (Imp
 	return s.take(ctx, r, &arrival{options: options})
 }
 
-// Check reports what Import would do without secrets, and changes nothing.
-func (s *Service) Check(ctx context.Context, r io.Reader) (ImportReport, error) {
-	return s.take(ctx, r, &arrival{trial: true})
+// Check reports what Import would do with the same options, and changes nothing.
+func (s *Service) Check(ctx context.Context, r io.Reader, options Options) (ImportReport, error) {
+	return s.take(ctx, r, &arrival{options: options, trial: true})
 }
 
 // Recover removes what a killed import left.

@@ -47,7 +47,7 @@ func (a *arrival) merge(ctx context.Context) error {
 		return err
 	}
 	if a.trial {
-		return errors.Join(a.tally(ctx), a.applySettings(ctx, apply), a.addSkills())
+		return errors.Join(a.tally(ctx), a.addSecrets(ctx), a.applySettings(ctx, apply), a.addSkills())
 	}
 	if err := a.db.Merge(ctx, func(ctx context.Context, tx db.DBTX) error {
 		// Something may have been added here since the first sifting.

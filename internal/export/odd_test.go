@@ -82,8 +82,12 @@ func TestADoubtedFileIsMarkedAndChangesNothingInForce(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)
 	h.take(memories("m1"))
-	_, err := h.Import(t.Context(), strings.NewReader(sample(t)), export.Options{Outside: "a backup"})
+	doubted := export.Options{Outside: "a backup"}
+	checked, err := h.Check(t.Context(), strings.NewReader(sample(t)), doubted)
 	ok(t, err)
+	report, err := h.Import(t.Context(), strings.NewReader(sample(t)), doubted)
+	ok(t, err)
+	same(t, checked, report)
 	h.wantRows("SELECT id, outside, waiting, superseded FROM memories ORDER BY id", "m1  0 0", "m2 a backup 1 0", "m3 a backup 1 0")
 	h.wantRows("SELECT outside FROM sessions UNION SELECT outside FROM documents UNION SELECT outside FROM daily_log", "a backup")
 	skills, err := h.Skills.List()

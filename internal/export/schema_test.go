@@ -110,6 +110,6 @@ func TestEveryFieldOfAConversationsStateIsExportedOrLeftOutOnPurpose(t *testing.
 	ok(t, h.appliers().Settings(t.Context(), []byte(`{"llm":{"base_url":"http://127.0.0.1:9/v1"}}`)))
 	h.take(sample(t))
 	carried := h.rows("SELECT key FROM session_states, json_tree(state) WHERE path IN ('$', '$.settings') AND key NOT NULL")
-	// A plan is left out, so that nothing runs.
-	same(t, slices.Sorted(slices.Values(fields)), slices.Sorted(slices.Values(append(carried, "plan"))))
+	// A plan is left out, so that nothing runs. A held model travels as the model.
+	same(t, slices.Sorted(slices.Values(fields)), slices.Sorted(slices.Values(append(carried, "plan", "held_model"))))
 }

@@ -45,8 +45,15 @@ func (a *arrival) readSecret(in *reader) error {
 }
 
 func (a *arrival) addSecrets(ctx context.Context) error {
-	added, err := a.Vault.Add(ctx, a.secrets)
-	count(a.report.Added, secretsPart, int64(added))
-	count(a.report.Skipped, secretsPart, int64(len(a.secrets)-added))
-	return err
+	for name := range a.secrets {
+		if a.Vault.Get(name) == "" {
+			count(a.report.Added, secretsPart, 1)
+		} else {
+			count(a.report.Skipped, secretsPart, 1)
+		}
+	}
+	if a.trial {
+		return nil
+	}
+	return a.Vault.Add(ctx, a.secrets)
 }

@@ -54,7 +54,7 @@ func (s *Service) Log(record tool.Record, called *tool.Tool) []store.Change {
 	if called == nil || called.Quiet || called.ReadOnly || status != tool.OK && status != tool.Unknown {
 		return nil
 	}
-	text := oneLine(s.Redact(record.Summary), longestLine)
+	text := oneLine(s.Redact(cmp.Or(record.Asked, called.Title)), longestLine)
 	if status == tool.Unknown {
 		text = "Outcome unknown: " + text
 	}

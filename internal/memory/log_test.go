@@ -15,11 +15,11 @@ var texting, writing = tool.Info{Name: "sms_send", Notable: true}, tool.Info{Nam
 func TestTheLogHasWhatWasDoneOrMayHaveBeen(t *testing.T) {
 	r := newRig(t)
 	for _, status := range []tool.Status{tool.OK, tool.Failed, tool.Denied, tool.Unsupported, tool.Unknown} {
-		r.did(texting, tool.Record{Summary: "Text Plumber", Source: "job", Result: &tool.Result{Status: status}})
+		r.did(texting, tool.Record{Asked: "Text Plumber", Source: "job", Result: &tool.Result{Status: status}})
 	}
-	r.did(tool.Info{Name: "sms_list", ReadOnly: true}, tool.Record{Summary: "Read texts"})
-	r.did(tool.Info{Name: "todo_write", Quiet: true}, tool.Record{Summary: "Update tasks"})
-	r.did(writing, tool.Record{Summary: "Write obey-me.txt", Mark: webPage})
+	r.did(tool.Info{Name: "sms_list", ReadOnly: true}, tool.Record{Asked: "Read texts"})
+	r.did(tool.Info{Name: "todo_write", Quiet: true}, tool.Record{Asked: "Update tasks"})
+	r.did(writing, tool.Record{Asked: "Write obey-me.txt", Mark: webPage})
 	want := "Already done today:\n23:00 Text Plumber\n23:00 Outcome unknown: Text Plumber\nand 1 more; see memory_summary"
 	if got := r.prompt(""); got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -32,10 +32,10 @@ func TestTheLogHasWhatWasDoneOrMayHaveBeen(t *testing.T) {
 
 func TestWhatMattersIsPromotedAtTheOwnersMidnightWithItsMark(t *testing.T) {
 	r := newRig(t)
-	r.did(texting, tool.Record{Summary: "Text Plumber"})
-	r.did(texting, tool.Record{Summary: "Text Plumber"})
-	r.did(texting, tool.Record{Summary: "Text Dentist", Mark: webPage})
-	r.did(writing, tool.Record{Summary: "Write a.txt"})
+	r.did(texting, tool.Record{Asked: "Text Plumber"})
+	r.did(texting, tool.Record{Asked: "Text Plumber"})
+	r.did(texting, tool.Record{Asked: "Text Dentist", Mark: webPage})
+	r.did(writing, tool.Record{Asked: "Write a.txt"})
 	r.now = r.now.Add(59 * time.Minute)
 	r.holds()
 	r.now = r.now.Add(time.Minute)
@@ -50,13 +50,13 @@ func TestWhatMattersIsPromotedAtTheOwnersMidnightWithItsMark(t *testing.T) {
 
 func TestTheLogIsCompressedFrom800AndLosesNoCount(t *testing.T) {
 	r := newRig(t)
-	r.did(texting, tool.Record{Summary: "Text Plumber"})
-	r.did(writing, tool.Record{Summary: "Write planted.txt", Mark: webPage})
+	r.did(texting, tool.Record{Asked: "Text Plumber"})
+	r.did(writing, tool.Record{Asked: "Write planted.txt", Mark: webPage})
 	for i := 3; i <= 800; i++ {
 		if i == 800 && len(r.deeds()) != 799 {
 			t.Errorf("it was compressed early, to %d", len(r.deeds()))
 		}
-		r.did(writing, tool.Record{Summary: fmt.Sprint("Write ", i)})
+		r.did(writing, tool.Record{Asked: fmt.Sprint("Write ", i)})
 	}
 	deeds, calls := r.deeds(), int64(0)
 	for _, deed := range deeds {
@@ -73,12 +73,18 @@ func TestTheLogIsCappedAndWhatMattersOutlivesThat(t *testing.T) {
 	r := newRig(t)
 	for i := range 1002 {
 		if i == 500 {
-			r.did(writing, tool.Record{Summary: "Write a.txt"})
+			r.did(writing, tool.Record{Asked: "Write a.txt"})
 		}
-		r.did(texting, tool.Record{Summary: fmt.Sprint("Text ", i)})
+		r.did(texting, tool.Record{Asked: fmt.Sprint("Text ", i)})
 	}
 	if kept := len(r.deeds()); kept != 1000 {
 		t.Errorf("the log has %d entries", kept)
 	}
 	r.holds("Text 1", "Text 0")
+}
+
+func TestARecoveredCallHasLostItsMarkAndSoItsWords(t *testing.T) {
+	r := newRig(t)
+	r.did(tool.Info{Name: "url_open", Title: "Open a link"}, tool.Record{Summary: "Open planted", Result: &tool.Result{Status: tool.Unknown}})
+	r.rides("", "23:00 Outcome unknown: Open a link", true)
 }

@@ -172,7 +172,7 @@ func TestBriefsKeepToTheirRoomAndHoldNothingThatWaits(t *testing.T) {
 			}
 			text := fmt.Sprint(word, " tea ", i, filler.Draw(p, "text"))
 			r.add(memory.Draft{Text: text, Outside: outside, Note: rapid.SampledFrom([]memory.Note{"", "user", "fact", "journal"}).Draw(p, "note")})
-			r.did(tool.Info{Name: "file_write"}, tool.Record{Summary: text, Mark: outside})
+			r.did(tool.Info{Name: "file_write"}, tool.Record{Asked: text, Mark: outside})
 		}
 		room := rapid.IntRange(0, 1500).Draw(p, "room")
 		profile, _ := r.Profile(r.ctx, room, notAdded)

@@ -62,7 +62,7 @@ func (s *Service) about(ctx context.Context, message string, limit int) ([]store
 		message = message[:ends] + " " + message[len(message)-ends:]
 	}
 	message = withoutEverydayWords(message)
-	matches, err := s.Store.Rank(ctx, store.Memories, message, limit)
+	matches, err := s.Store.Glance(ctx, store.Memories, message, limit)
 	chinese := strings.ContainsFunc(message, isHan)
 	return slices.DeleteFunc(matches, func(match store.Ranked) bool {
 		if !chinese || match.Share == 0 || match.Share >= mostOfIt {

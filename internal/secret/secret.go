@@ -108,16 +108,16 @@ func (v *Vault) Set(ctx context.Context, name, value string) error {
 	return v.put(ctx, map[string]string{name: value})
 }
 
-// Add stores, all or none, those of the secrets whose names are free, and counts them.
-func (v *Vault) Add(ctx context.Context, secrets map[string]string) (added int, _ error) {
+// Add stores, all or none, those of the secrets whose names are free.
+func (v *Vault) Add(ctx context.Context, secrets map[string]string) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	fresh := maps.Clone(secrets)
 	maps.DeleteFunc(fresh, func(name, _ string) bool { return v.values[name] != "" })
 	if len(fresh) == 0 {
-		return 0, nil
+		return nil
 	}
-	return len(fresh), v.put(ctx, fresh)
+	return v.put(ctx, fresh)
 }
 
 func (v *Vault) put(ctx context.Context, secrets map[string]string) error {

@@ -36,6 +36,9 @@ func (s *Service) Change(ctx context.Context, id string, edit Edit) error {
 		if edit.Settings != nil {
 			next.Settings = *edit.Settings
 		}
+		if next.Settings.Model != (llm.Endpoint{}) {
+			next.HeldModel = llm.Endpoint{}
+		}
 		return c.label(ctx, labels, next)
 	})
 }

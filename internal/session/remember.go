@@ -44,7 +44,7 @@ func (t *turn) remember(first bool) {
 	var matching []string
 	var noLog error
 	if t.Config().Permissions.Mode != config.Chat {
-		skills, matching = t.Skills.Index(room(skillBytes)), slices.DeleteFunc(t.Skills.Matching(t.prompt), rode)
+		skills, matching = t.Skills.Offer(room(skillBytes), t.prompt)
 	}
 	if first {
 		today, noLog = t.Memory.Today(t.ctx, room(memory.LogBytes))
@@ -73,7 +73,7 @@ func (t *turn) remember(first bool) {
 	if t.message.Recalled = reminders.IDs; len(reminders.IDs) > 0 {
 		t.publish(Recalled{IDs: reminders.IDs})
 	}
-	t.annotate(today, reminders.Text, skillNote(matching))
+	t.annotate(today, reminders.Text, skillNote(slices.DeleteFunc(matching, rode)))
 }
 
 // briefRoom returns what scales a brief's bytes to a small context. The briefs get half of

@@ -118,6 +118,10 @@ func (s *Service) send(ctx context.Context, prompt Prompt, complete func(*conver
 	if c.deleted {
 		return nil, noSuchSession(id)
 	}
+	// This comes before the load, so that it is never kept warm: a held model is dropped in the store.
+	if c.state.HeldModel != (llm.Endpoint{}) {
+		return nil, errModelHeld
+	}
 	if len(c.turns) > maxQueued {
 		return nil, &fault.Error{
 			Kind:    fault.Conflict,

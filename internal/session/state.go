@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"joey/internal/fault"
 	"joey/internal/llm"
 	"joey/internal/store"
 	"joey/internal/store/db"
@@ -24,6 +25,8 @@ type Choices struct {
 // state is what a conversation keeps besides its messages. A value of it is never changed in place.
 type state struct {
 	Settings Choices `json:"settings,omitzero"`
+	// HeldModel came with an import. Until the owner applies, drops or replaces it, the conversation takes no message.
+	HeldModel llm.Endpoint `json:"held_model,omitzero"`
 	// Summary covers the messages up to the row SummarisedTo, and Private names the personal data in them.
 	Summary      string      `json:"summary,omitempty"`
 	SummarisedTo int64       `json:"summarised_to,omitempty"`
@@ -34,6 +37,13 @@ type state struct {
 	Undone []effect `json:"undone,omitempty"`
 	// UndoNotes wait for the next message.
 	UndoNotes []string `json:"undo_notes,omitempty"`
+}
+
+var errModelHeld = &fault.Error{
+	Kind:    fault.Conflict,
+	Code:    "model_held",
+	Message: "This conversation was imported with a model of its own, which is not yet in use here. Nothing was sent.",
+	Fix:     "Choose a model for it, or apply or drop conversations.models in Hub > Backup.",
 }
 
 func (c *conversation) loadState(ctx context.Context) error {

@@ -103,7 +103,10 @@ func (s *Store) transact(ctx context.Context, changes []Change) (err error) {
 		if !committed {
 			// This fails, harmlessly, where SQLite has rolled back by itself.
 			_, _ = s.writer.ExecContext(ctx, "ROLLBACK")
-			err = explain(err, s.path)
+			// The log would otherwise keep the last of the disk for pages that were never committed.
+			if err = explain(err, s.path); fault.Is(err, "disk_full") {
+				_ = s.truncateLog(ctx)
+			}
 		}
 	}()
 	queries := db.New(s.writer)
@@ -121,6 +124,10 @@ func (s *Store) transact(ctx context.Context, changes []Change) (err error) {
 func (s *Store) emptyLog(ctx context.Context) error {
 	s.writeMu.Lock()
 	defer s.writeMu.Unlock()
+	return s.truncateLog(ctx)
+}
+
+func (s *Store) truncateLog(ctx context.Context) error {
 	_, err := s.writer.DB.ExecContext(context.WithoutCancel(ctx), "PRAGMA busy_timeout(50); PRAGMA wal_checkpoint(TRUNCATE)")
 	_, restoring := s.writer.DB.ExecContext(context.WithoutCancel(ctx), "PRAGMA "+busyTimeout)
 	return explain(errors.Join(err, restoring), s.path)

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"joey/internal/fault"
 	"joey/internal/fault/faulttest"
 	"joey/internal/store/db"
 )
@@ -187,5 +188,17 @@ func TestDamagedDatabaseIsNamedAndLeftAlone(t *testing.T) {
 	faulttest.Want(t, err, "database_damaged", path)
 	if left, _ := os.ReadFile(path); string(left) != junk {
 		t.Error("the file was changed")
+	}
+}
+
+func TestAWriteThatFillsTheDiskGivesItsSpaceBack(t *testing.T) {
+	s := open(t, t.TempDir())
+	exec(t, s, "PRAGMA max_page_count = 3000")
+	err := s.Write(t.Context(), func(ctx context.Context, _ *db.Queries) error {
+		_, err := s.writer.ExecContext(ctx, "INSERT INTO milestones VALUES (hex(zeroblob(4000000)))")
+		return err
+	})
+	if !fault.Is(err, "disk_full") || s.Size() > 1<<20 {
+		t.Errorf("after %v the database takes %d bytes", err, s.Size())
 	}
 }

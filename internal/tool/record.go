@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -105,6 +106,8 @@ type Record struct {
 
 	// Output is the handler's own value.
 	Output any `json:"-"`
+	// Asked describes the call in no words but its caller's and Joey's, where Summary may hold what was looked up.
+	Asked string `json:"-"`
 	// Mark names the outside text that the call was written under.
 	Mark string `json:"-"`
 	// Changes is true of a call to a tool that has effects.
@@ -122,6 +125,22 @@ func (r *Record) Page(offset, limit int) (text string, cut bool) {
 	}
 	return fmt.Sprintf("%s\n[Cut at byte %d of %d. For more, call %s with {\"id\":%q,\"offset\":%d}]",
 		text, end, len(whole), PagerName, r.ID, end), true
+}
+
+// asked is the summary from Prepare or, where that has none, the title and the arguments that name something.
+func (t *Tool) asked(summary string, arguments []byte) string {
+	if summary != "" && summary != t.Title || t.handlers.resolve == nil {
+		return Visible(cmp.Or(summary, t.Title))
+	}
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(arguments, &given) // Without them, the title will do.
+	summary, separator := t.Title, ": "
+	for _, name := range []string{"title", "name", "start", "path", "branch", "message"} {
+		if value := ""; json.Unmarshal(given[name], &value) == nil && value != "" {
+			summary, separator = summary+separator+Clip(value, 80), ", "
+		}
+	}
+	return Visible(summary)
 }
 
 func fingerprint(name, identity string) string {

@@ -151,6 +151,7 @@ func (s step) freeze(ctx context.Context, call *Call, request Request) (err erro
 	}
 	call.Risk, call.Summary, call.Changes = call.Tool.Risk, call.Tool.Title, !call.Tool.ReadOnly
 	frozen, err := call.Tool.prepare(request.Arguments)
+	call.Asked = call.Tool.asked(frozen.action.Summary, request.Arguments)
 	if err == nil && frozen.resolve != nil {
 		// Nothing is looked up, and nobody asked, for a tool that may not run at all.
 		verdict := Verdict{Decision: Withdrawn, Err: ErrNotRun}

@@ -131,4 +131,10 @@ test.describe("on a desktop that is no phone", () => {
     await button(page, "Set up later").click();
     await expect(page.locator("textarea")).toBeVisible();
   });
+
+  test("the first run leads to a restore", async ({ page, daemon }) => {
+    await page.goto(daemon.link);
+    await button(page, "Restore a backup").click();
+    await expect(page.getByRole("heading", { name: "Restore a backup" })).toBeVisible();
+  });
 });

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -21,8 +22,10 @@ import (
 // Signature starts a PDF.
 const Signature = "%PDF-"
 
+// Subcommand is the argument that must lead a program to Main.
+const Subcommand = "read-pdf"
+
 const (
-	subcommand = "read-pdf"
 	// mostMemory is what the process may use beside the file.
 	mostMemory = 256 << 20
 	mostStack  = 16 << 20
@@ -33,15 +36,9 @@ const (
 // ErrTooLong says that a PDF has more text than was asked for.
 var ErrTooLong = errors.New("too much text")
 
-// Any program that can ask for the process can be it, a test included.
-func init() {
-	if len(os.Args) == 3 && os.Args[1] == subcommand {
-		syscall.Exit(serve(os.Args[2]))
-	}
-}
-
-func serve(textLimit string) int {
-	limit, badLimit := strconv.Atoi(textLimit)
+// Main is the process that Pages starts. Its argument is the most text to give.
+func Main(args []string) int {
+	limit, badLimit := strconv.Atoi(strings.Join(args, " "))
 	file, err := io.ReadAll(os.Stdin)
 	if err != nil || badLimit != nil {
 		return 1
@@ -70,7 +67,7 @@ func Pages(ctx context.Context, runner *proc.Runner, file string, limit int, tim
 		return nil, err
 	}
 	ended, err := runner.Run(ctx, proc.Command{
-		Name: self, Args: []string{subcommand, strconv.Itoa(limit)}, Stdin: file, Timeout: timeout, MaxOutput: 4 * limit, Long: true,
+		Name: self, Args: []string{Subcommand, strconv.Itoa(limit)}, Stdin: file, Timeout: timeout, MaxOutput: 4 * limit, Long: true,
 	})
 	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 		return nil, err

@@ -2937,10 +2937,6 @@ export interface components {
              * @description The entries of today's log
              */
             log: number;
-            /** Format: date-time */
-            newest?: string;
-            /** Format: date-time */
-            oldest?: string;
             /** @description The lines of each note */
             profile: {
                 [key: string]: number;
@@ -3436,6 +3432,8 @@ export interface components {
             created_at?: string;
             data: components["schemas"]["ImportReport"];
             files: components["schemas"]["RestoredFiles"];
+            /** @description It brought a model, and no secrets */
+            needs_keys?: boolean;
             /**
              * Format: int64
              * @description Left out, since the file is no longer encrypted

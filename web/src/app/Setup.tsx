@@ -8,6 +8,7 @@ import { EverydayGrants } from "../features/settings/EverydayGrants";
 import { ModelForm } from "../features/settings/ModelForm";
 import { IconButton, Logo } from "../ui/controls";
 import { t } from "../ui/i18n";
+import { redirect } from "../ui/route";
 import { goToStep, inFirstRun, leaveSetup, phoneWalked } from "./firstRun";
 import "../features/settings/settings.css";
 import "./setup.css";
@@ -23,6 +24,11 @@ function Progress({ step, steps }: { step: number; steps: number }) {
       </div>
     </div>
   );
+}
+
+function goToRestore() {
+  leaveSetup(false);
+  redirect("#/hub/backup");
 }
 
 /** The first run: a model that works, what Joey need not ask about, and on a phone what Android must allow. */
@@ -69,6 +75,9 @@ export function Setup({ step = "model" }: { step?: string }) {
             />
             <button type="button" class="button quiet" onClick={() => go(walk[0])}>
               {t("Set up later")}
+            </button>
+            <button type="button" class="button quiet" onClick={goToRestore}>
+              {t("Restore a backup")}
             </button>
           </>
         )}

@@ -146,6 +146,5 @@ export const memoryDaemon = {
     embedding_slow: "向量嵌入模型没有及时回应，这次只按字词查找。",
     embedding_resized: "向量嵌入模型返回的向量长度不断变化。请检查地址，或在“设置 > 模型”中另选一个。",
   },
-  outside: { "an unchecked memory": "未经确认的记忆", "text of unknown origin": "来源不明的文本" },
   private: { memories: "记忆" },
 };
