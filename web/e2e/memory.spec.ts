@@ -48,7 +48,7 @@ test("the owner adds, finds, edits and deletes a memory, which stays text", asyn
   await button(sheet(page), "Cancel").click();
   expect(await stored(daemon)).toHaveLength(2);
   await button(page, "Delete").click();
-  await button(sheet(page), "Delete").click();
+  await button(page.getByRole("dialog", { name: /^Delete/ }), "Delete").click();
   await expect(page.getByText("No memory matches.")).toBeVisible();
   await expect(page.getByRole("dialog")).toHaveCount(0);
   expect(await stored(daemon)).toMatchObject([{ text: markup }]);
@@ -111,7 +111,7 @@ test("what was written after outside text waits, shows all of itself, and counts
   await inspect(page, "waiting");
 
   await button(hidden, "Delete").click();
-  await button(sheet(page), "Delete").click();
+  await button(page.getByRole("dialog", { name: /^Delete/ }), "Delete").click();
   await expect(page.locator(".waits")).toHaveCount(1);
   await page.getByRole("link", { name: "Open its conversation" }).click();
   await expect(page.getByText("This memory has been forgotten.")).toBeVisible();
@@ -172,7 +172,7 @@ test("today's log follows what is done, and its lines are accepted and deleted",
   await expect(note).not.toContainText("Done after reading");
   expect((await logged()).map(({ waiting }) => waiting)).toEqual([undefined]);
   await button(note, "Delete").click();
-  await button(sheet(page), "Delete").click();
+  await button(page.getByRole("dialog", { name: /^Delete/ }), "Delete").click();
   await expect(note).toHaveCount(0);
   expect(await logged()).toEqual([]);
 });

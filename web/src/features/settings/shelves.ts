@@ -24,6 +24,10 @@ const shelves: [Phrase, string[]][] = [
   ["Python", ["python"]],
   ["Git", ["git"]],
   ["Projects", ["project"]],
+  ["Memory", ["memory"]],
+  ["Knowledge", ["kb"]],
+  ["Skills", ["skills"]],
+  ["Backup", ["backup"]],
   ["Joey itself", ["agent", "todo", "catalogue", "doctor"]],
 ];
 

@@ -1,0 +1,1 @@
+import{Pt as e,R as t}from"./index-DRBi5_EI.js";function n({verb:n=`Delete`,busy:r,onCancel:i,onConfirm:a}){return t(`div`,{class:`pair`,children:[t(`button`,{type:`button`,class:`button`,onClick:i,children:e(`Cancel`)}),t(`button`,{type:`button`,class:`button primary destroy`,disabled:r,onClick:a,children:e(n)})]})}export{n as t};

@@ -1,1 +1,0 @@
-import{Pt as e,R as t}from"./index-DAsgZJR-.js";function n({verb:n=`Delete`,busy:r,onCancel:i,onConfirm:a}){return t(`div`,{class:`pair`,children:[t(`button`,{type:`button`,class:`button`,onClick:i,children:e(`Cancel`)}),t(`button`,{type:`button`,class:`button primary destroy`,disabled:r,onClick:a,children:e(n)})]})}export{n as t};

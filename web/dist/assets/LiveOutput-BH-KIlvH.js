@@ -1,1 +1,0 @@
-import{t}from"./printed-CRYd8Kp0.js";import{R as e}from"./index-DAsgZJR-.js";function n({text:n}){return e(`pre`,{class:`output live`,tabIndex:0,"aria-live":`off`,children:e(`span`,{children:t(n)})})}export{n as t};

@@ -1,0 +1,1 @@
+import{I as e,Pt as o,R as n,j as r}from"./index-DRBi5_EI.js";import{c,f as a,t}from"./memory-a-zuNfDO.js";function s({ids:s}){let i=a(e(()=>Promise.all(s.map(c))));return n(r,{from:i,children:e=>n(`ul`,{children:e.map((e,r)=>n(`li`,{children:e?n(t,{entry:e}):o(`This memory has been forgotten.`)},s[r]))})})}export{s as RecalledList};

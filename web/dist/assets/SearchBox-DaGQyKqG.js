@@ -1,1 +1,0 @@
-import{t}from"./search-Ezdbxtqa.js";import{R as e}from"./index-DAsgZJR-.js";function n({label:n,placeholder:r=n,onInput:i,...a}){return e(`label`,{class:`search`,children:[e(t,{}),e(`input`,{...a,type:`search`,"aria-label":n,placeholder:r,onInput:t=>i(t.currentTarget.value)})]})}export{n as t};

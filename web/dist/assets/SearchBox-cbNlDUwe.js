@@ -1,0 +1,1 @@
+import{t}from"./search-3AJ7WGei.js";import{R as e}from"./index-DRBi5_EI.js";function n({label:n,placeholder:r=n,onInput:i,...a}){return e(`label`,{class:`search`,children:[e(t,{}),e(`input`,{...a,type:`search`,"aria-label":n,placeholder:r,onInput:t=>i(t.currentTarget.value)})]})}export{n as t};

@@ -1,0 +1,1 @@
+import{R as e}from"./index-DRBi5_EI.js";function t({snippet:t,marks:n=[]}){let r=[0,...n.flat()];return e(`span`,{class:`block words`,children:r.map((n,i)=>{let a=t.slice(n,r[i+1]);return i%2?e(`mark`,{children:a},n):a})})}export{t};

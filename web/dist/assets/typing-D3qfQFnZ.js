@@ -1,0 +1,1 @@
+import{Jt as e,qt as t}from"./index-DRBi5_EI.js";var n=200;function r(r){let[i,a]=t(r);return e(()=>{let e=setTimeout(()=>a(r),n);return()=>clearTimeout(e)},[r]),i}export{r as t};
