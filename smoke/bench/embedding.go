@@ -21,7 +21,7 @@ const (
 
 var embeddingRows = []row{
 	{"`memory_recall` with 1,536-dimension embeddings, 100 entries", inMillis, nil, timed(samples, shortGap, recallByMeaning(100))},
-	{"`memory_recall` with 1,536-dimension embeddings, 10,000 entries", inMillis, atMost(25e6, "≤ 25 ms"), timed(samples, shortGap, recallByMeaning(10_000))},
+	{"`memory_recall` with 1,536-dimension embeddings, 10,000 entries", inMillis, atMost(25e6, "≤ 25 ms"), withoutPeer(timed(samples, shortGap, recallByMeaning(10_000)))},
 	{"Embedding 10,000 entries, instant provider", inMillis, nil, each(func(d *daemon) (figure, error) {
 		took, err := d.embedParcels(10_000)
 		return figure{value: float64(took)}, err

@@ -19,8 +19,8 @@ var exportRows = []row{
 	{"Longest wait of another write during that import", inMillis, nil, each(waitDuringImport)},
 	{"`GET /api/export`, 1,000 messages", inMillis, nil, timed(starts, shortGap, exporting(longHistory))},
 	{"`GET /api/export`, 100,000 messages", inMillis, nil, timed(3, shortGap, exporting(hugeHistory))},
-	{"Peak memory of import, export and indexing, 100,000 messages less 10,000", inMiB, atMost(4<<20, "flat: ≤ 4 MiB"), each(peakGrowth)},
-	{"Export, import into an empty daemon and export again, 100,000 messages", inWords, claim("the same bytes"), each(roundTrip)},
+	{"Peak memory of import, export and indexing, 100,000 messages less 10,000", inMiB, atMost(4<<20, "flat: ≤ 4 MiB"), alone(peakGrowth)},
+	{"Export, import into an empty daemon and export again, 100,000 messages", inWords, claim("the same bytes"), alone(roundTrip)},
 }
 
 // exportOf has turns of four messages and a call. Half are in one conversation, and the rest in many.

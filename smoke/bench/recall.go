@@ -22,9 +22,9 @@ var locomoFile string
 var recallRows = []row{
 	// The row checks its own target, since without the file there is nothing to judge.
 	{"Recall@10 on LoCoMo, no embeddings; it fails under 0.78", inWords, nil, recallOnLocomo},
-	{"`memory_recall`, 10,000 entries", inMillis, atMost(10e6, "≤ 10 ms"), timed(samples, shortGap, recallAmong(10_000))},
-	{"`memory_recall`, 100,000 entries", inMillis, atMost(50e6, "≤ 50 ms"), timed(samples, shortGap, recallAmong(100_000))},
-	{"First `memory_recall` after 1,000 more `memory_store` calls", inMillis, atMost(10e6, "≤ 10 ms"), timed(starts, 0, recallAfterStores(1000))},
+	{"`memory_recall`, 10,000 entries", inMillis, atMost(10e6, "≤ 10 ms"), withoutPeer(timed(samples, shortGap, recallAmong(10_000)))},
+	{"`memory_recall`, 100,000 entries", inMillis, atMost(50e6, "≤ 50 ms"), withoutPeer(timed(samples, shortGap, recallAmong(100_000)))},
+	{"First `memory_recall` after 1,000 more `memory_store` calls", inMillis, atMost(10e6, "≤ 10 ms"), withoutPeer(timed(starts, 0, recallAfterStores(1000)))},
 }
 
 func (d *daemon) recall(query string) (texts []string, _ time.Duration, _ error) {

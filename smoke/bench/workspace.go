@@ -25,9 +25,11 @@ var workspaceRows = []row{
 }
 
 // alone is each for a row with a target, for which the peer has no like.
-func alone(take func(*daemon) (figure, error)) measure {
+func alone(take func(*daemon) (figure, error)) measure { return withoutPeer(each(take)) }
+
+func withoutPeer(take measure) measure {
 	return func(l *lab, programs []*program) ([]figure, error) {
-		figures, err := each(take)(l, programs[:1])
+		figures, err := take(l, programs[:1])
 		if err != nil {
 			return nil, err
 		}
