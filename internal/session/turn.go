@@ -171,7 +171,8 @@ func (t *turn) end(outcome agent.Outcome) (next *turn) {
 	if len(t.turns) == 0 {
 		return nil
 	}
-	if agent.ShuttingDown(t.turns[0].ctx) {
+	// A shutdown reaches the turns one by one, so this one may know of it before the next does.
+	if agent.ShuttingDown(t.ctx) || agent.ShuttingDown(t.turns[0].ctx) {
 		for _, waiting := range t.turns {
 			waiting.publish(Remark{Code: "still_queued", Message: "Joey is shutting down. This message is stored, and runs once Joey is back."})
 			waiting.finish(Done{StopReason: agent.Interrupted})
