@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
 	"joey/internal/backup"
+	"joey/internal/fault"
 )
 
 // restorePath takes a file of any size.
@@ -53,7 +54,11 @@ func (s *Server) backupRoutes() {
 	route(s, "POST "+restorePath, "Merge the body, a backup or an export, into what is here", func(ctx context.Context, in *restoreInput) (*backup.RestoreReport, error) {
 		ctx, cancel := s.untilClosing(ctx)
 		defer cancel()
-		return s.Backups.RestoreStream(ctx, in.body, in.size, backup.Restoring{Passphrase: in.Passphrase})
+		report, err := s.Backups.RestoreStream(ctx, in.body, in.size, backup.Restoring{Passphrase: in.Passphrase})
+		if fault.Is(err, "disk_full") {
+			hearOut(ctx, in.body, err)
+		}
+		return report, err
 	}, takes("application/octet-stream", &huma.Schema{Type: huma.TypeString, Format: "binary"}))
 }
 

@@ -89,10 +89,16 @@ func (s *Server) takeImport(ctx context.Context, in *importInput) (*withBody[exp
 	problem := s.problem(err)
 	if fault.From(err).Kind == fault.Invalid {
 		problem.Status, problem.Title = http.StatusBadRequest, http.StatusText(http.StatusBadRequest)
-		// A browser shows no reply that comes while it is still sending.
-		_, _ = io.Copy(io.Discard, io.LimitReader(in.body, export.MostBytes))
 	}
+	hearOut(ctx, in.body, err)
 	return nil, problem
+}
+
+// hearOut reads the rest of a refused upload, since a client loses a reply that comes while it is still sending.
+func hearOut(ctx context.Context, body io.Reader, refusal error) {
+	if ctx.Err() == nil && fault.From(refusal).Kind != fault.TooLarge {
+		_, _ = io.CopyN(io.Discard, body, export.MostBytes)
+	}
 }
 
 func (s *Server) chooseModel(ctx context.Context, id string, model llm.Endpoint) error {
